@@ -1,0 +1,1 @@
+"""From text to searchable terms: readers, analysers, dictionaries and search engines."""

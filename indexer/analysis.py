@@ -1,0 +1,90 @@
+"""A stream of documents to a corpus, on all cores."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+from joblib import Parallel, delayed
+
+from taiyaku.indexer.corpus import Catalogue, Corpus
+from taiyaku.indexer.documents import LANGUAGE_NAMES, Document, Language, other
+from taiyaku.indexer.errors import InputError
+from taiyaku.indexer.progress import bar
+from taiyaku.indexer.readers.dates import read_days
+from taiyaku.indexer.tokeniser import tokenise
+from taiyaku.indexer.words import Tokenised
+from taiyaku.models.threads import jobs
+
+Batch = list[tuple[Language, str]]
+# Batches start small, to keep every core busy on a small source, and grow, since each repeats the vocabulary.
+FIRST_BATCH = {"ja": 120_000, "en": 1_000_000}  # Characters.
+MAX_GROWTH = 16
+JAPANESE_SCRIPT = re.compile("[ぁ-ヿ一-鿿ｦ-ﾟ]")
+LANGUAGE_SAMPLE = 500
+
+
+class SourceAnalysis:
+    """Reads and analyses one source. `skipped` lists the documents left out, each with its reason."""
+
+    def __init__(self, name: str, language: Language) -> None:
+        self.name = name
+        self.language: Language = language
+        self.skipped: list[str] = []
+        self._places: dict[str, str] = {}
+        self._dates: list[str] = []
+        self._catalogue = Catalogue([], [], [])
+
+    def analyse(self, documents: Iterable[Document]) -> Corpus:
+        batches = self._batches(self._checked(iter(documents)))
+        corpus = Corpus.assemble(_tokenise_all(batches), self._catalogue)
+        if not len(corpus):
+            raise InputError(f"{self.name}: there is no document with any text")
+        self._catalogue.days.extend(read_days(self._dates, list(self._places.values())))
+        return corpus
+
+    def _checked(self, documents: Iterator[Document]) -> Iterator[Document]:
+        sample = list(islice(documents, LANGUAGE_SAMPLE))
+        texts = [text for document in sample if (text := (document.title + document.text)[:2000])]
+        japanese = sum(len(JAPANESE_SCRIPT.findall(text)) > len(text) / 8 for text in texts)
+        if texts and (japanese < len(texts) / 10 if self.language == "ja" else japanese > len(texts) / 2):
+            raise InputError(
+                f"{self.name}: the text is not {LANGUAGE_NAMES[self.language]}: {japanese} of the first {len(texts)} "
+                "documents are in Japanese script. `run` takes the Japanese source first, then the English one"
+            )
+        return chain(sample, documents)
+
+    def _batches(self, documents: Iterator[Document]) -> Iterator[Batch]:
+        batch: Batch = []
+        size = done = 0
+        first = FIRST_BATCH[self.language]
+        with bar(f"Analysing {LANGUAGE_NAMES[self.language]}", unit="documents") as progress:
+            for document in documents:
+                progress.update()
+                if not self._record(document):
+                    continue
+                batch += [(self.language, document.title), (self.language, document.text)]
+                batch.append((other(self.language), document.translation))
+                size += len(document.text) + len(document.translation)
+                if size >= min(first + done // 16, first * MAX_GROWTH):
+                    yield batch
+                    batch, size, done = [], 0, done + size
+        yield batch
+
+    def _record(self, document: Document) -> bool:
+        if not document.text and not document.title:
+            self.skipped.append(f"{document.place}: no text")
+            return False
+        if document.id in self._places:
+            raise InputError(f"{document.place}: the id {document.id!r} is already used at {self._places[document.id]}")
+        self._places[document.id] = document.place
+        self._dates.append(document.date)
+        self._catalogue.ids.append(document.id)
+        self._catalogue.categories.append(document.categories)
+        return True
+
+
+def _tokenise_all(batches: Iterator[Batch]) -> Iterator[Tokenised]:
+    # Starting workers costs about as much as tokenising two batches.
+    head = list(islice(batches, 3))
+    workers = Parallel(n_jobs=jobs() if len(head) == 3 else 1, return_as="generator", batch_size=1)
+    yield from workers(delayed(tokenise)(batch) for batch in chain(head, batches))

@@ -1,0 +1,27 @@
+"""A document as readers deliver it."""
+
+from typing import Literal, NamedTuple
+
+Language = Literal["ja", "en"]
+LANGUAGES: tuple[Language, Language] = ("ja", "en")
+LANGUAGE_NAMES = {"ja": "Japanese", "en": "English", "zh": "Chinese"}
+
+
+def other(language: Language) -> Language:
+    return "en" if language == "ja" else "ja"
+
+
+class Document(NamedTuple):
+    id: str
+    title: str
+    text: str
+    translation: str
+    date: str  # As written: 03/04/2024 can only be read together with the other dates of its source.
+    categories: tuple[str, ...]
+    place: str  # The file and line, for messages.
+
+
+def lineage(category: str) -> list[str]:
+    """A category path and its ancestors, the root first."""
+    parts = category.split("/")
+    return ["/".join(parts[: depth + 1]) for depth in range(len(parts))]

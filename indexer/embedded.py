@@ -1,0 +1,108 @@
+"""The engine that needs no server: memory-mapped postings beside each analysed source."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from scipy import sparse
+
+from taiyaku.indexer.engine import Hits, Queries, Source
+from taiyaku.indexer.files import aside, load_array, save_arrays
+from taiyaku.indexer.lookup import find, hashes
+from taiyaku.indexer.readers.dates import UNDATED
+from taiyaku.models import bm25
+from taiyaku.models.arrays import Floats, Ints, count_matrix, owners, rows_of
+from taiyaku.models.threads import map_blocks
+
+BLOCK = 256  # Queries.
+
+
+class EmbeddedEngine:
+    def sync(self, sources: Sequence[Source]) -> None:
+        for source in sources:
+            if not (source.folder / "postings").exists():
+                _write_postings(source)
+
+    def search(self, sources: Sequence[Source], queries: Queries, limit: int) -> Iterator[tuple[int, Hits]]:
+        used = np.unique(queries.frequencies.indices)
+        keys = hashes([queries.terms[term] for term in used.tolist()])
+        segments = [_Segment(source, keys) for source in sources]
+        size = sum(source.size for source in sources)
+        idf = np.zeros(len(queries.terms), np.float32)
+        idf[used] = bm25.idf(np.sum([segment.document_frequencies for segment in segments], axis=0), size)
+        mean_length = sum(int(segment.lengths.sum()) for segment in segments) / max(size, 1)
+        offsets = np.cumsum([0, *(source.size for source in sources)])
+        for segment in segments:
+            segment.prepare(queries, used, idf, mean_length)
+
+        def answer(block: slice) -> tuple[int, Hits]:
+            count = block.stop - block.start
+            found = np.zeros((count, limit), np.int32)
+            scores = np.zeros((count, limit), np.float32)
+            for segment, offset in zip(segments, offsets.tolist(), strict=False):
+                # The kernel reports a source's own numbers, so earlier hits are moved into that frame and back.
+                found -= offset
+                bm25.top_documents(*segment.arguments, block.start, found, scores)
+                found += offset
+            rows, ranks = np.nonzero(scores)
+            return count, Hits(rows + block.start, found[rows, ranks].astype(np.int64), scores[rows, ranks])
+
+        return map_blocks(answer, len(queries), BLOCK)
+
+
+def _write_postings(source: Source) -> None:
+    corpus = source.corpus
+    order = np.argsort(corpus.days, kind="stable")
+    keys = hashes(corpus.terms)
+    by_key = np.argsort(keys)
+    postings = corpus.term_counts[order].tocsc()[:, by_key]
+    with aside(source.folder / "postings") as folder:
+        save_arrays(
+            folder,
+            keys=keys[by_key],
+            starts=postings.indptr.astype(np.int64),
+            documents=postings.indices.astype(np.int32),
+            frequencies=postings.data.clip(max=2**16 - 1).astype(np.uint16),
+            names=order.astype(np.int32),
+            days=corpus.days[order],
+            lengths=corpus.term_counts.sum(axis=1)[order].astype(np.int32),
+        )
+
+
+class _Segment:
+    """One source's postings, and a batch of queries in that source's numbering."""
+
+    def __init__(self, source: Source, keys: Ints) -> None:
+        self._source = source
+        folder = source.folder / "postings"
+        self._postings = bm25.Postings(*(load_array(folder, name) for name in bm25.Postings._fields))
+        self._names, self._days, self.lengths = (load_array(folder, name) for name in ("names", "days", "lengths"))
+        self._terms = find(load_array(folder, "keys"), keys)
+        starts = self._postings.starts
+        self.document_frequencies = np.where(self._terms >= 0, starts[self._terms + 1] - starts[self._terms], 0)
+
+    def prepare(self, queries: Queries, used: Ints, idf: Floats, mean_length: float) -> None:
+        matrix = queries.frequencies
+        terms = self._terms[np.searchsorted(used, matrix.indices)]
+        weights = idf[matrix.indices] * bm25.query_weight(matrix.data)
+        starts = np.append(0, np.cumsum(terms >= 0))[matrix.indptr]
+        weighted = (starts, terms[terms >= 0].astype(np.int32), weights[terms >= 0].astype(np.float32))
+        own, wanted = sparse.csr_array((self._source.size, 1)), sparse.csr_array((len(queries), 1))
+        if queries.categories is not None:
+            corpus = self._source.corpus
+            numbers = {name: number for number, name in enumerate(corpus.category_names)}
+            # A category that this source lacks must still count as a filter, so it gets a number of its own.
+            columns = np.array([numbers.get(name, len(numbers)) for name in queries.category_names], np.int32)
+            rows, shape = owners(queries.categories.indptr), (len(queries), len(numbers) + 1)
+            own, wanted = corpus.lineages, count_matrix(rows, columns[queries.categories.indices], shape)
+        norms = bm25.length_norm(self.lengths, mean_length)
+        self.arguments = (self._postings, norms, self._names, rows_of(own), weighted, self._ranges(queries), rows_of(wanted))
+
+    def _ranges(self, queries: Queries) -> Ints:
+        ranges = np.zeros((len(queries), 2, 2), np.int64)
+        if queries.windows is None:
+            ranges[:, 0, 1] = self._source.size
+        else:
+            ranges[:, 0, 1] = np.searchsorted(self._days, UNDATED, side="right") if queries.undated else 0
+            ranges[:, 1, 0] = np.searchsorted(self._days, np.maximum(queries.windows[:, 0], UNDATED + 1))
+            ranges[:, 1, 1] = np.searchsorted(self._days, queries.windows[:, 1], side="right")
+        return ranges

@@ -1,0 +1,56 @@
+"""What the miner asks of a search engine."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+from taiyaku.indexer.corpus import Corpus
+from taiyaku.indexer.documents import Language
+from taiyaku.models.arrays import Floats, Ints, Matrix
+
+
+@dataclass(frozen=True)
+class Source:
+    """One analysed source. Its key changes whenever its content does."""
+
+    key: str
+    language: Language
+    size: int
+    folder: Path
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        return Corpus.load(self.folder)
+
+
+@dataclass(frozen=True)
+class Queries:
+    """A batch of weighted BM25 queries, a row each, with their filters."""
+
+    terms: Sequence[str]
+    frequencies: Matrix  # Queries by terms: BM25's qtf.
+    windows: Ints | None = None  # The first and last day for each query.
+    undated: bool = False  # Whether documents without a date pass every window.
+    category_names: Sequence[str] = field(default_factory=list)
+    categories: Matrix | None = None  # Queries by category_names. A parent finds its children; an empty row finds all.
+
+    def __len__(self) -> int:
+        return int(self.frequencies.shape[0])
+
+
+class Hits(NamedTuple):
+    """By query, and best first. Documents are numbered through their language's sources, in order."""
+
+    queries: Ints
+    documents: Ints
+    scores: Floats
+
+
+class Engine(Protocol):
+    def sync(self, sources: Sequence[Source]) -> None:
+        """Makes the engine hold exactly these sources. Safe to repeat, and cheap when it already does."""
+
+    def search(self, sources: Sequence[Source], queries: Queries, limit: int) -> Iterator[tuple[int, Hits]]:
+        """Searches all the sources of one language. Yields, in order, a number of queries and their hits."""

@@ -1,0 +1,13 @@
+"""Failures that a user can put right. The command line prints them without a traceback."""
+
+
+class TaiyakuError(Exception):
+    """The base of every error that taiyaku raises on purpose."""
+
+
+class InputError(TaiyakuError):
+    """A file or an option is wrong."""
+
+
+class WorkspaceError(TaiyakuError):
+    """The workspace is missing, busy, damaged or not taiyaku's."""

@@ -1,0 +1,82 @@
+"""The general dictionary: JMdict, JMnedict and KANJIDIC, compiled once into the user's cache."""
+
+import os
+import re
+import sqlite3
+import unicodedata
+from collections.abc import Sequence
+from contextlib import closing
+from functools import cache
+from pathlib import Path
+
+import jamdict_data
+from platformdirs import user_cache_path
+
+from taiyaku.indexer.files import aside
+from taiyaku.indexer.lookup import StringTable
+from taiyaku.indexer.progress import track
+
+LAYOUT = 1  # Raise it when the compiled tables change.
+# Each query gives a headword and one sense of it, glosses joined by tabs, the usual senses first.
+QUERIES = {
+    "words": """
+        WITH heads AS (
+            SELECT text, idseq, ID IN (SELECT kid FROM KJP) AS common FROM Kanji
+            UNION ALL
+            SELECT text, idseq, ID IN (SELECT kid FROM KNP) FROM Kana
+            WHERE text >= 'ァ' OR idseq NOT IN (SELECT idseq FROM Kanji) OR idseq IN (
+                SELECT idseq FROM Sense JOIN misc ON sid = ID WHERE misc.text LIKE '%kana alone')
+        )
+        SELECT heads.text, (SELECT group_concat(text, char(9)) FROM SenseGloss WHERE sid = Sense.ID)
+        FROM heads JOIN Sense USING (idseq) ORDER BY common DESC, Sense.ID""",
+    "names": """
+        SELECT heads.text, gloss.text
+        FROM (SELECT text, idseq FROM NEKanji UNION ALL SELECT text, idseq FROM NEKana WHERE text >= 'ァ') AS heads
+        JOIN NETranslation AS sense USING (idseq) JOIN NETransGloss AS gloss ON gloss.tid = sense.ID""",
+    "readings": """
+        SELECT literal, value FROM character JOIN rm_group ON cid = character.ID JOIN reading ON gid = rm_group.ID
+        WHERE r_type IN ('ja_on', 'ja_kun')
+        UNION ALL SELECT literal, value FROM character JOIN nanori ON cid = ID""",
+}
+NOTE = re.compile(r" ?\([^()]*(?:\([^()]*\)[^()]*)*\)")
+
+Senses = list[list[str]]
+
+
+class GeneralDictionary:
+    def __init__(self, folder: Path) -> None:
+        self._words, self._names, self._readings = (StringTable(folder, name) for name in QUERIES)
+
+    def words(self, headwords: Sequence[str]) -> dict[str, Senses]:
+        found = self._words.get_all(headwords)
+        return {head: [sense.split("\t") for sense in NOTE.sub("", text).split("\n")] for head, text in found.items()}
+
+    def names(self, headwords: Sequence[str]) -> dict[str, list[str]]:
+        found = self._names.get_all(headwords)
+        return {head: [name.split(",")[0] for name in NOTE.sub("", text).split("\n")] for head, text in found.items()}
+
+    def readings(self, characters: Sequence[str]) -> dict[str, list[str]]:
+        """In KANJIDIC's notation: on readings in katakana, and a dot before the okurigana."""
+        return {kanji: text.split("\n") for kanji, text in self._readings.get_all(characters).items()}
+
+
+@cache
+def general_dictionary() -> GeneralDictionary:
+    root = Path(os.environ.get("TAIYAKU_CACHE") or user_cache_path("taiyaku"))
+    folder = root / f"jmdict-{jamdict_data.__version__}-{LAYOUT}"
+    if not folder.exists():
+        with aside(folder) as draft:
+            _compile(draft)
+    return GeneralDictionary(folder)
+
+
+def _compile(folder: Path) -> None:
+    address = f"{Path(jamdict_data.JAMDICT_DB_PATH).as_uri()}?immutable=1"
+    with closing(sqlite3.connect(address, uri=True)) as database:
+        for name, query in QUERIES.items():
+            entries: dict[str, str] = {}
+            for written, sense in track(database.execute(query), f"First run: compiling {name}", unit="entries"):
+                head = unicodedata.normalize("NFKC", written)
+                if sense:
+                    entries[head] = f"{entries[head]}\n{sense}" if head in entries else sense
+            StringTable.save(folder, name, entries)

@@ -1,0 +1,21 @@
+"""JSON Lines, plain or gzipped."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from taiyaku.indexer.errors import InputError
+from taiyaku.indexer.readers.text import numbered_lines
+
+
+def read_objects(path: Path, encoding: str | None = None) -> Iterator[tuple[int, dict[str, Any]]]:
+    decode = msgspec.json.Decoder(dict[str, Any]).decode
+    for number, line in numbered_lines(path, encoding):
+        if line.isspace():
+            continue
+        try:
+            yield number, decode(line)
+        except (msgspec.DecodeError, RecursionError) as error:
+            raise InputError(f"{path}, line {number}: each line must be one JSON object ({error})") from None

@@ -1,0 +1,67 @@
+"""Named values, from any format, to a document."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from functools import lru_cache
+
+from taiyaku.indexer.documents import Document
+from taiyaku.indexer.errors import InputError
+from taiyaku.indexer.readers.text import one_line, usual_width
+
+MAX_DOCUMENT = 5_000_000  # Characters.
+MAX_CATEGORY_DEPTH = 32
+FIELD_NAMES = {
+    "id": "id docid documentid articleid 記事id 文書id 番号 識別子",
+    "title": "title headline heading タイトル 見出し 題名 表題 件名",
+    "text": "text body content contents article 本文 テキスト 内容 記事",
+    "date": "date published publishedat pubdate publicationdate datetime timestamp 日付 日時 公開日 掲載日 発行日 年月日",
+    "categories": "categories category tags tag topics topic カテゴリ カテゴリー 分類 分野 タグ ジャンル",
+    "translation": "translation 翻訳 訳文 機械翻訳",
+}
+CATEGORY_SEPARATORS = re.compile(r"[;；|\n]")
+
+
+def plain_name(name: str) -> str:
+    return re.sub(r"[\s_-]", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+@lru_cache(maxsize=1024)
+def recognise(names: tuple[str, ...]) -> dict[str, str]:
+    """Which of a record's names holds each field; the more usual name wins."""
+    written = {plain_name(name): name for name in reversed(names)}
+    found = {field: [written[name] for name in usual.split() if name in written] for field, usual in FIELD_NAMES.items()}
+    return {field: candidates[0] for field, candidates in found.items() if candidates}
+
+
+def to_document(record: Mapping[str, object], place: str, default_id: str) -> Document:
+    values = {field: record[name] for field, name in recognise(tuple(record)).items()}
+    if "text" not in values:
+        found = ", ".join(list(record)[:12]) or "nothing"
+        raise InputError(f'{place}: the document has no "text" field (found: {found})')
+    name, title, text, translation, day = (
+        _string(values.get(field), field, place) for field in ("id", "title", "text", "translation", "date")
+    )
+    if max(len(title) + len(text), len(translation)) > MAX_DOCUMENT:
+        raise InputError(f"{place}: the document is longer than {MAX_DOCUMENT:,} characters; split it")
+    categories = _categories(values.get("categories"), place)
+    return Document(one_line(name) or default_id, one_line(title), text, translation, day, categories, place)
+
+
+def _string(value: object, field: str, place: str) -> str:
+    if isinstance(value, list | dict | bool):
+        raise InputError(f'{place}: "{field}" must be text, not {str(value)[:60]}')
+    return "" if value is None else str(value).strip()
+
+
+def _categories(value: object, place: str) -> tuple[str, ...]:
+    written = value if isinstance(value, list) else CATEGORY_SEPARATORS.split(_string(value, "categories", place))
+    paths = [_path(_string(item, "categories", place)) for item in written]
+    if any(path.count("/") >= MAX_CATEGORY_DEPTH for path in paths):
+        raise InputError(f"{place}: a category is more than {MAX_CATEGORY_DEPTH} levels deep")
+    return tuple(dict.fromkeys(filter(None, paths)))
+
+
+@lru_cache(maxsize=65_536)
+def _path(category: str) -> str:
+    return "/".join(filter(None, map(one_line, re.split("[/／]", usual_width(category)))))

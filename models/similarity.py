@@ -1,0 +1,56 @@
+"""Similarities of chosen pairs of sparse rows, and how far each stands above its rivals."""
+
+import numpy as np
+
+from taiyaku.models.arrays import Floats, Ints, Matrix, Rows, rows_of
+from taiyaku.models.threads import kernel, run_blocks
+
+
+def pair_dots(left: Matrix, right: Matrix, left_rows: Ints, right_rows: Ints) -> Floats:
+    """The dot product of each listed pair of rows. Quickest when pairs that share a left row are together."""
+    products = np.zeros(len(left_rows), np.float32)
+    operands = rows_of(left), rows_of(right), left.shape[1]
+    lefts, rights = left_rows.astype(np.int64), right_rows.astype(np.int64)
+    run_blocks(lambda block: _dots(*operands, lefts[block], rights[block], products[block]), len(products), 65_536)
+    return products
+
+
+@kernel
+def _dots(left: Rows, right: Rows, width: int, left_rows: Ints, right_rows: Ints, products: Floats) -> None:
+    (left_starts, left_columns, left_values), (right_starts, right_columns, right_values) = left, right
+    dense = np.zeros(width, np.float32)
+    for pair in range(len(products)):
+        row = left_rows[pair]
+        if pair == 0 or row != left_rows[pair - 1]:
+            for entry in range(left_starts[row], left_starts[row + 1]):
+                dense[left_columns[entry]] = left_values[entry]
+        total = np.float32(0)
+        for entry in range(np.uint64(right_starts[right_rows[pair]]), np.uint64(right_starts[right_rows[pair] + 1])):
+            total += dense[np.uint32(right_columns[entry])] * right_values[entry]
+        products[pair] = total
+        if pair + 1 == len(products) or row != left_rows[pair + 1]:
+            for entry in range(left_starts[row], left_starts[row + 1]):
+                dense[left_columns[entry]] = 0
+
+
+def best_scores(groups: Ints, scores: Floats, size: int, count: int, floor: float = 0.0) -> Floats:
+    """Each group's `count` highest scores, best first, padded with `floor`."""
+    best = np.full((size, count), floor, np.float32)
+    _keep_best(groups.astype(np.int64), scores.astype(np.float32), best)
+    return best
+
+
+@kernel
+def _keep_best(groups: Ints, scores: Floats, best: Floats) -> None:
+    for entry in range(len(groups)):
+        row, score = best[groups[entry]], scores[entry]
+        if score > row[-1]:
+            for place in range(len(row)):
+                if score > row[place]:
+                    row[place], score = score, row[place]
+
+
+def rivals(groups: Ints, scores: Floats, count: int, floor: float = 0.0) -> Floats:
+    """For each score, the `count` highest others of its group, best first."""
+    best = best_scores(groups, scores, int(groups.max(initial=0)) + 1, count + 1, floor)[groups]
+    return np.where(best[:, :-1] > scores.astype(np.float32)[:, None], best[:, :-1], best[:, 1:])

@@ -1,0 +1,43 @@
+"""Compiled kernels, and running them over blocks of work on all cores."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import ContextVar
+from typing import TypeVar, cast
+
+Result = TypeVar("Result")
+Function = TypeVar("Function", bound=Callable[..., object])
+
+requested_jobs: ContextVar[int | None] = ContextVar("requested_jobs", default=None)
+
+
+def kernel(function: Function) -> Function:
+    """Compiles once per install and runs without the GIL."""
+    from numba import njit
+
+    return cast(Function, njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+def jobs() -> int:
+    from joblib import cpu_count
+
+    return requested_jobs.get() or int(cpu_count())
+
+
+def blocks(size: int, step: int) -> list[slice]:
+    """Blocks never depend on the number of jobs, so neither do sums over them."""
+    return [slice(start, min(start + step, size)) for start in range(0, size, step)]
+
+
+def map_blocks(work: Callable[[slice], Result], size: int, step: int) -> Iterator[Result]:
+    pool = ThreadPoolExecutor(jobs())
+    try:
+        yield from pool.map(work, blocks(size, step))
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def run_blocks(work: Callable[[slice], None], size: int, step: int) -> None:
+    """For work that writes its own part of a shared array."""
+    for _ in map_blocks(work, size, step):
+        pass
