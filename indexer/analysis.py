@@ -1,6 +1,5 @@
 """A stream of documents to a corpus, on all cores."""
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
@@ -11,6 +10,7 @@ from taiyaku.indexer.documents import LANGUAGE_NAMES, Document, Language, other
 from taiyaku.indexer.errors import InputError
 from taiyaku.indexer.progress import bar
 from taiyaku.indexer.readers.dates import read_days
+from taiyaku.indexer.readers.text import JAPANESE_SCRIPT
 from taiyaku.indexer.tokeniser import tokenise
 from taiyaku.indexer.words import Tokenised
 from taiyaku.models.threads import jobs
@@ -19,7 +19,6 @@ Batch = list[tuple[Language, str]]
 # Batches start small, to keep every core busy on a small source, and grow, since each repeats the vocabulary.
 FIRST_BATCH = {"ja": 120_000, "en": 1_000_000}  # Characters.
 MAX_GROWTH = 16
-JAPANESE_SCRIPT = re.compile("[ぁ-ヿ一-鿿ｦ-ﾟ]")
 LANGUAGE_SAMPLE = 500
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from scipy import sparse
 
 from taiyaku.indexer.documents import lineage
-from taiyaku.indexer.files import load_array, save_arrays
+from taiyaku.indexer.stored import load_array, save_arrays
 from taiyaku.indexer.readers.text import one_line
 
 from taiyaku.indexer.words import Tokenised, Word
@@ -178,8 +178,11 @@ class Corpus:
     def text(self, first_token: int, last_token: int) -> str:
         return "".join(map(self.vocabulary.surfaces.__getitem__, self.tokens[first_token:last_token].tolist()))
 
-    def sentences(self, first: int, last: int) -> str:
-        return one_line(self.text(self.sentence_starts[first], self.sentence_starts[last]))
+    def sentences(self, first: Ints, last: Ints) -> list[str]:
+        """The sentences first[i]:last[i], each range on one line."""
+        spans = list(zip(self.sentence_starts[first].tolist(), self.sentence_starts[last].tolist(), strict=True))
+        texts = {span: one_line(self.text(*span)) for span in set(spans)}
+        return list(map(texts.__getitem__, spans))
 
     def passage(self, document: int, which: int) -> str:
         first, last = self.passage_starts[PASSAGES * document + which :][:2]

@@ -6,7 +6,8 @@ import numpy as np
 from scipy import sparse
 
 from taiyaku.indexer.engine import Hits, Queries, Source
-from taiyaku.indexer.files import aside, load_array, save_arrays
+from taiyaku.indexer.files import aside
+from taiyaku.indexer.stored import load_array, save_arrays
 from taiyaku.indexer.lookup import find, hashes
 from taiyaku.indexer.readers.dates import UNDATED
 from taiyaku.models import bm25

@@ -33,6 +33,9 @@ QUERIES = {
         SELECT heads.text, gloss.text
         FROM (SELECT text, idseq FROM NEKanji UNION ALL SELECT text, idseq FROM NEKana WHERE text >= 'ァ') AS heads
         JOIN NETranslation AS sense USING (idseq) JOIN NETransGloss AS gloss ON gloss.tid = sense.ID""",
+    "everyday": """
+        SELECT DISTINCT Kanji.text, 'y' FROM Kanji JOIN KJP ON kid = ID
+        UNION SELECT Kana.text, 'y' FROM Kana JOIN KNP ON kid = ID""",
     "readings": """
         SELECT literal, value FROM character JOIN rm_group ON cid = character.ID JOIN reading ON gid = rm_group.ID
         WHERE r_type IN ('ja_on', 'ja_kun')
@@ -45,7 +48,7 @@ Senses = list[list[str]]
 
 class GeneralDictionary:
     def __init__(self, folder: Path) -> None:
-        self._words, self._names, self._readings = (StringTable(folder, name) for name in QUERIES)
+        self._words, self._names, self._everyday, self._readings = (StringTable(folder, name) for name in QUERIES)
 
     def words(self, headwords: Sequence[str]) -> dict[str, Senses]:
         found = self._words.get_all(headwords)
@@ -54,6 +57,10 @@ class GeneralDictionary:
     def names(self, headwords: Sequence[str]) -> dict[str, list[str]]:
         found = self._names.get_all(headwords)
         return {head: [name.split(",")[0] for name in NOTE.sub("", text).split("\n")] for head, text in found.items()}
+
+    def everyday(self, headwords: Sequence[str]) -> set[str]:
+        """Those that JMdict marks as common."""
+        return set(self._everyday.get_all(headwords))
 
     def readings(self, characters: Sequence[str]) -> dict[str, list[str]]:
         """In KANJIDIC's notation: on readings in katakana, and a dot before the okurigana."""

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from taiyaku.indexer.files import load_array, save_arrays
+from taiyaku.indexer.stored import load_array, save_arrays
 from taiyaku.models.arrays import Ints, starts_of
 
 

@@ -61,12 +61,14 @@ class Translator:
         self._by_sound = _romaji_index(en)
         self._gloss_terms = cache(self._find_gloss_terms)
 
+    def translate_words(self, ja: Corpus) -> Matrix:
+        """Japanese terms by English terms. It needs only the vocabulary."""
+        return self._table(self._words(ja, sounds.reading_keys(ja.vocabulary.readings)))
+
     def translate(self, ja: Corpus) -> Translation:
         vocabulary = ja.vocabulary
         readings = sounds.reading_keys(vocabulary.readings)
-        units: list[Strengths] = [{} for _ in ja.terms]
-        self._add_words(ja, readings, units)
-        self._add_loans(ja, units)
+        units = self._words(ja, readings)
         compounds: dict[str, int] = {}
         occurrences = [np.empty((3, 0), np.int64)]
         for run in runs(ja, np.isin(ja.tags, NOMINAL), LONGEST_COMPOUND):
@@ -84,8 +86,9 @@ class Translator:
         columns = np.concatenate(occurrences, axis=1)
         return Translation(ja, self._table(units), *columns[:, np.argsort(columns[0], kind="stable")])
 
-    def _add_words(self, ja: Corpus, readings: list[str], units: list[Strengths]) -> None:
+    def _words(self, ja: Corpus, readings: list[str]) -> list[Strengths]:
         vocabulary = ja.vocabulary
+        units: list[Strengths] = [{} for _ in ja.terms]
         forms = zip(ja.word_terms.tolist(), vocabulary.lemmas, vocabulary.terms, vocabulary.tags, readings, strict=True)
         words = [form for form in dict.fromkeys(forms) if form[0] >= 0]
         native = [word for word in words if word[3] != Tag.NUMBER and not word[1].isascii()]
@@ -108,6 +111,8 @@ class Translator:
             if tag == Tag.NAME or (tag != Tag.PERSON and lemma not in found):
                 for part in parts.get(lemma, ()):
                     self._add_senses(strengths, [sense[:2] for sense in meanings.get(part, [])[:2]], PART_STRENGTH)
+        self._add_loans(ja, units)
+        return units
 
     def _look_up(self, heads: Sequence[str], names: Sequence[str]) -> dict[str, Strengths]:
         found: dict[str, Strengths] = defaultdict(dict)

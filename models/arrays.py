@@ -39,6 +39,24 @@ def spread(first: Ints, last: Ints) -> Ints:
     return np.repeat(first - starts[:-1], last - first) + np.arange(starts[-1])
 
 
+def span_codes(values: Ints, first: Ints, last: Ints) -> Ints:
+    """A 64-bit hash of each span values[first[i]:last[i]], none of them empty."""
+    if not len(first):
+        return np.empty(0, np.uint64)
+    lengths = last - first
+    factors = np.random.default_rng(0).integers(2**63, size=lengths.max(), dtype=np.uint64) * 2 + 1
+    places = spread(first, last)
+    terms = (values[places].astype(np.uint64) + 1) * factors[places - np.repeat(first, lengths)]
+    return np.asarray(np.add.reduceat(terms, starts_of(lengths)[:-1]))
+
+
+def best_of_each(groups: Ints, scores: Floats) -> Ints:
+    """For each group in ascending order, the place of its highest score; of equals, the first."""
+    order = np.lexsort((-scores, groups))
+    ordered = groups[order]
+    return order[np.append(True, ordered[1:] != ordered[:-1])[: len(order)]]
+
+
 def count_matrix(rows: Ints, columns: Ints, shape: tuple[int, int], weights: Floats | None = None) -> Matrix:
     values = np.ones(len(rows), np.float32) if weights is None else weights.astype(np.float32)
     return sparse.csr_array((values, (rows.astype(np.int32), columns.astype(np.int32))), shape=shape)
@@ -51,7 +69,7 @@ def membership_matrix(members: Iterable[Iterable[int]], columns: int) -> Matrix:
 
 
 def with_values(matrix: Matrix, values: Floats | Flags) -> Matrix:
-    return sparse.csr_array((values.astype(np.float32), matrix.indices, matrix.indptr), shape=matrix.shape)
+    return sparse.csr_array((values.astype(np.float32, copy=False), matrix.indices, matrix.indptr), shape=matrix.shape)
 
 
 def ranks_within(groups: Ints, scores: Floats) -> Ints:
@@ -68,16 +86,25 @@ def maximum_within(groups: Ints, values: Floats, size: int, floor: float = 0.0) 
     return highest
 
 
-def top_per_row(matrix: Matrix, limit: int) -> Matrix:
-    rows = owners(matrix.indptr)
-    kept = ranks_within(rows, matrix.data) < limit
-    return count_matrix(rows[kept], matrix.indices[kept], matrix.shape, matrix.data[kept])
+def scale_columns(matrix: Matrix, weights: Floats) -> Matrix:
+    return with_values(matrix, matrix.data * weights[matrix.indices])
+
+
+def keep_entries(matrix: Matrix, kept: Flags) -> Matrix:
+    starts = np.append(0, np.cumsum(kept))[matrix.indptr].astype(matrix.indptr.dtype)
+    return sparse.csr_array((matrix.data[kept], matrix.indices[kept], starts), shape=matrix.shape)
+
+
+def document_frequencies(matrix: Matrix) -> Ints:
+    return np.bincount(matrix.indices, minlength=matrix.shape[1])
 
 
 def unit_rows(matrix: Matrix) -> Matrix:
-    rows = owners(matrix.indptr)
-    norms = np.sqrt(np.bincount(rows, matrix.data**2, matrix.shape[0]))
-    return with_values(matrix, matrix.data / np.maximum(norms, 1e-12)[rows])
+    return divide_rows(matrix, np.sqrt(with_values(matrix, matrix.data**2).sum(axis=1)))
+
+
+def divide_rows(matrix: Matrix, divisors: Floats) -> Matrix:
+    return with_values(matrix, matrix.data / np.repeat(np.maximum(divisors, 1e-12), np.diff(matrix.indptr)))
 
 
 def logistic(logits: Floats) -> Floats:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from taiyaku.models.arrays import Floats, Ints, Matrix, Rows, rows_of
+from taiyaku.models.arrays import Flags, Floats, Ints, Matrix, Rows, keep_entries, rows_of
 from taiyaku.models.threads import kernel, run_blocks
 
 
@@ -34,7 +34,7 @@ def _dots(left: Rows, right: Rows, width: int, left_rows: Ints, right_rows: Ints
 
 
 def best_scores(groups: Ints, scores: Floats, size: int, count: int, floor: float = 0.0) -> Floats:
-    """Each group's `count` highest scores, best first, padded with `floor`."""
+    """Each group's `count` highest distinct scores, best first, padded with `floor`."""
     best = np.full((size, count), floor, np.float32)
     _keep_best(groups.astype(np.int64), scores.astype(np.float32), best)
     return best
@@ -46,11 +46,40 @@ def _keep_best(groups: Ints, scores: Floats, best: Floats) -> None:
         row, score = best[groups[entry]], scores[entry]
         if score > row[-1]:
             for place in range(len(row)):
+                if score == row[place]:
+                    break
                 if score > row[place]:
                     row[place], score = score, row[place]
 
 
 def rivals(groups: Ints, scores: Floats, count: int, floor: float = 0.0) -> Floats:
-    """For each score, the `count` highest others of its group, best first."""
+    """For each score, the `count` highest others of its group, best first. Copies, which tie, are not rivals."""
     best = best_scores(groups, scores, int(groups.max(initial=0)) + 1, count + 1, floor)[groups]
     return np.where(best[:, :-1] > scores.astype(np.float32)[:, None], best[:, :-1], best[:, 1:])
+
+
+def top_per_row(matrix: Matrix, limit: int, importance: Floats | None = None) -> Matrix:
+    """Keeps each row's `limit` most important entries, by default the largest. Of equals, the first."""
+    kept = np.zeros(matrix.nnz, np.bool_)
+    values = (matrix.data if importance is None else importance).astype(np.float32)
+    starts = matrix.indptr.astype(np.int64)
+    run_blocks(lambda block: _mark_top(starts[block.start : block.stop + 1], values, limit, kept), matrix.shape[0], 4096)
+    return keep_entries(matrix, kept)
+
+
+@kernel
+def _mark_top(starts: Ints, values: Floats, limit: int, kept: Flags) -> None:
+    best = np.empty(limit, np.int64)
+    for row in range(len(starts) - 1):
+        size = 0
+        for entry in range(starts[row], starts[row + 1]):
+            if size == limit and values[entry] <= values[best[-1]]:
+                continue
+            size = min(size + 1, limit)
+            place = size - 1
+            while place > 0 and values[best[place - 1]] < values[entry]:
+                best[place] = best[place - 1]
+                place -= 1
+            best[place] = entry
+        for place in range(size):
+            kept[best[place]] = True

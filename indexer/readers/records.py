@@ -56,12 +56,12 @@ def _string(value: object, field: str, place: str) -> str:
 
 def _categories(value: object, place: str) -> tuple[str, ...]:
     written = value if isinstance(value, list) else CATEGORY_SEPARATORS.split(_string(value, "categories", place))
-    paths = [_path(_string(item, "categories", place)) for item in written]
+    paths = [category_path(_string(item, "categories", place)) for item in written]
     if any(path.count("/") >= MAX_CATEGORY_DEPTH for path in paths):
         raise InputError(f"{place}: a category is more than {MAX_CATEGORY_DEPTH} levels deep")
     return tuple(dict.fromkeys(filter(None, paths)))
 
 
 @lru_cache(maxsize=65_536)
-def _path(category: str) -> str:
+def category_path(category: str) -> str:
     return "/".join(filter(None, map(one_line, re.split("[/／]", usual_width(category)))))

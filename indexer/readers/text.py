@@ -17,6 +17,7 @@ MAX_LINE = 30_000_000  # Characters; a document at its own limit still fits when
 SAMPLE_BYTES = 1 << 20
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp932", "euc_jis_2004", "cp1252"]
 UNDECODED = re.compile("[\udc80-\udcff]")
+JAPANESE_SCRIPT = re.compile("[ぁ-ヿ一-鿿ｦ-ﾟ]")
 ODD_WIDTH = re.compile("[０-９Ａ-Ｚａ-ｚ｡-ﾟ]+")
 
 

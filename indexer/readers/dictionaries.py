@@ -1,0 +1,74 @@
+"""The user's own Japanese-English dictionary: a two-column table, or EDICT."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+from pathlib import Path
+
+from taiyaku.indexer.errors import InputError
+from taiyaku.indexer.jmdict import NOTE
+from taiyaku.indexer.readers.records import plain_name
+from taiyaku.indexer.readers.tables import delimited_rows
+from taiyaku.indexer.readers.text import JAPANESE_SCRIPT, numbered_lines, one_line, usual_width
+
+EDICT_LINE = re.compile(r"([^\s\[/,]+) (?:\[[^\]]*\] )?/(.*)/\s*")
+COLUMN_NAMES = {
+    "ja": ("ja", "jp", "jajp", "jpn", "japanese", "日本語", "和文", "日"),
+    "en": ("en", "enus", "engb", "eng", "english", "英語", "英文", "英訳", "英"),
+}
+# Headers that do not say which language is which.
+OTHER_HEADERS = {"source", "target", "term", "translation", "原語", "原文", "用語", "訳語", "訳文", "訳"}
+HEAD_ROWS = 20
+
+
+def read_dictionary(path: Path, encoding: str | None = None) -> list[tuple[str, str]]:
+    head = [line for _, line in islice(numbered_lines(path, encoding), HEAD_ROWS) if line.strip()]
+    is_edict = 2 * sum(bool(EDICT_LINE.fullmatch(line)) for line in head) > len(head)
+    pairs = _edict(path, encoding) if is_edict else table_pairs(path, delimited_rows(path, encoding))
+    entries = [(one_line(usual_width(ja)), one_line(usual_width(en))) for ja, en in pairs]
+    if not entries:
+        raise InputError(f"{path}: there are no entries; each row needs a Japanese term and its English")
+    return entries
+
+
+def _edict(path: Path, encoding: str | None) -> Iterator[tuple[str, str]]:
+    for number, line in numbered_lines(path, encoding):
+        if found := EDICT_LINE.fullmatch(line):
+            glosses = (NOTE.sub("", re.sub(r"\{.*?\}", "", gloss)).strip() for gloss in found[2].split("/"))
+            for gloss in glosses:
+                if gloss and not gloss.startswith("EntL"):
+                    yield from ((head, gloss) for head in NOTE.sub("", found[1]).split(";"))
+        elif line.strip() and number > 1 and not line.rstrip().endswith(" /"):  # Line 1 is a version stamp.
+            raise InputError(f"{path}, line {number}: an EDICT entry looks like 金利 [きんり] /interest rate/")
+
+
+def table_pairs(path: Path, rows: Iterator[tuple[int, list[str]]]) -> Iterator[tuple[str, str]]:
+    head = list(islice(rows, HEAD_ROWS))
+    start, ja, en = _columns(path, [cells for _, cells in head])
+    for number, cells in chain(head[start:], rows):
+        sides = [cells[column] if column < len(cells) else "" for column in (ja, en)]
+        if all(sides):
+            yield sides[0], sides[1]
+        elif any(sides) and not cells[0].startswith("#"):
+            raise InputError(f"{path}, line {number}: the row needs both a Japanese and an English column")
+
+
+def _columns(path: Path, head: list[list[str]]) -> tuple[int, int, int]:
+    """The first row of data and the two columns: by the header, or else by script."""
+    for row, cells in enumerate(head):
+        names = list(map(plain_name, cells))
+        found = [next((names.index(name) for name in usual if name in names), None) for usual in COLUMN_NAMES.values()]
+        if found[0] is not None and found[1] is not None:
+            return row + 1, found[0], found[1]
+    start = next((row for row, cells in enumerate(head) if sum(map(bool, cells)) > 1), len(head))
+    if start < len(head) and sum(plain_name(cell) in OTHER_HEADERS for cell in head[start]) > 1:
+        start += 1
+    body = head[start:]
+    columns = [[cells[column] for cells in body if column < len(cells)] for column in range(max(map(len, body), default=0))]
+    japanese = [sum(bool(JAPANESE_SCRIPT.search(cell)) for cell in cells) for cells in columns]
+    latin = [sum(bool(re.search("[a-zA-Z]{2}", cell)) for cell in cells) - count for cells, count in zip(columns, japanese, strict=True)]
+    ja = next((column for column, count in enumerate(japanese) if 2 * count >= len(body)), None)
+    en = next((column for column, count in enumerate(latin) if 2 * count >= len(body) and column != ja), None)
+    if ja is None or en is None:
+        raise InputError(f'{path}, line 1: cannot find a Japanese and an English column; head them "ja" and "en"')
+    return start, ja, en

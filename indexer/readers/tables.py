@@ -1,0 +1,47 @@
+"""Delimited text to rows of cells."""
+
+import csv
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, islice
+from pathlib import Path
+
+from taiyaku.indexer.errors import InputError
+from taiyaku.indexer.readers.text import MAX_LINE, numbered_lines
+
+DELIMITERS = "\t,;|"
+
+
+def delimited_rows(path: Path, encoding: str | None = None) -> Iterator[tuple[int, list[str]]]:
+    """Each row that is not empty, with the line it starts on."""
+    lines = (line for _, line in numbered_lines(path, encoding))
+    head = list(islice(lines, 200))
+    csv.field_size_limit(MAX_LINE)
+    delimiter = max(DELIMITERS, key=lambda candidate: _regularity(head, candidate))
+    # Tab-separated files are often written without quoting, where a quotation mark is just a character.
+    quoted = delimiter != "\t" or _quotes_balance(path, encoding)
+    reader = csv.reader(chain(head, lines), delimiter=delimiter, strict=True, quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE)
+    line = 1
+    try:
+        for row in reader:
+            cells = [cell.strip() for cell in row]
+            if any(cells):
+                yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"{path}, line {line}: the quotation marks of this row do not pair up ({error})") from None
+
+
+def _regularity(lines: list[str], delimiter: str) -> int:
+    """How many rows have the commonest number of columns, if that is more than one."""
+    widths = Counter(len(row) for row in csv.reader(lines, delimiter=delimiter) if len(row) > 1)
+    return max(widths.values(), default=0)
+
+
+def _quotes_balance(path: Path, encoding: str | None) -> bool:
+    try:
+        for _ in csv.reader((line for _, line in numbered_lines(path, encoding)), delimiter="\t", strict=True):
+            pass
+    except csv.Error:
+        return False
+    return True

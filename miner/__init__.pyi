@@ -1,0 +1,16 @@
+from .commands import RunResult as RunResult
+from .commands import categories as categories
+from .commands import index as index
+from .commands import pairs as pairs
+from .commands import remove as remove
+from .commands import run as run
+from .commands import search as search
+from .commands import terms as terms
+from .errors import InputError as InputError
+from .errors import TaiyakuError as TaiyakuError
+from .errors import WorkspaceError as WorkspaceError
+from .manifest import SourceRecord as SourceRecord
+from .overview import Status as Status
+from .overview import status as status
+from .searching import Hit as Hit
+from .stages import StageResult as StageResult

@@ -1,0 +1,88 @@
+"""Candidate pairs of documents, from BM25 queries within a date window that is given or learnt."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from taiyaku.indexer.engine import Queries
+from taiyaku.indexer.readers.dates import UNDATED
+from taiyaku.miner.corpora import Corpora
+from taiyaku.models.arrays import Flags, Floats, Ints, Matrix
+from taiyaku.models.priors import learn_window
+from taiyaku.models.similarity import pair_dots, rivals
+from taiyaku.models.threads import map_blocks
+
+Window = tuple[int, int]  # The least and the greatest lag: the Japanese date minus the English one.
+
+QUERY_TERMS = 64
+HITS = 20
+HITS_BEYOND_WINDOW = 3
+PILOT_QUERIES = 2000
+STRAY_SHARE = 0.35  # With more of the pilot's pairs outside the window, the rest of the dates are searched too.
+ALL_DAYS = (UNDATED + 1, -UNDATED - 1)
+
+
+class Candidates(NamedTuple):
+    ja: Ints  # Ascending.
+    en: Ints
+    window: Window | None
+
+
+def find_candidates(corpora: Corpora, days: int | None) -> Candidates:
+    ja, en = corpora.ja, corpora.en
+    queries = _queries(corpora)
+    everyone = np.arange(len(ja))
+    dated = np.flatnonzero(ja.days != UNDATED)
+    window, strays = None, False
+    if len(dated) and (en.days != UNDATED).any():
+        window, strays = ((-days, days), False) if days is not None else _pilot(corpora, queries, dated)
+    found = [_retrieve(corpora, queries, everyone, window, HITS)]
+    if strays:
+        found.append(_retrieve(corpora, queries, dated, None, HITS_BEYOND_WINDOW))
+    keys = np.unique(np.concatenate([rows * len(en) + columns for rows, columns in found]))
+    return Candidates(keys // len(en), keys % len(en), window)
+
+
+def clear_winners(ja: Ints, en: Ints, cosines: Floats) -> Flags:
+    """The pairs well ahead of every rival on both sides."""
+    return np.asarray((cosines > 1.3 * np.maximum(rivals(ja, cosines, 1), rivals(en, cosines, 1))[:, 0]) & (cosines > 0.1))
+
+
+def lags(corpora: Corpora, ja: Ints, en: Ints) -> tuple[Ints, Flags]:
+    """Each pair's lag in days, and whether it has one."""
+    ja_days, en_days = corpora.ja.days[ja], corpora.en.days[en]
+    return ja_days - en_days, (ja_days != UNDATED) & (en_days != UNDATED)
+
+
+def day_windows(days: Ints, window: Window) -> Ints:
+    return np.where((days == UNDATED)[:, None], ALL_DAYS, np.column_stack([days - window[1], days - window[0]]))
+
+
+def _queries(corpora: Corpora) -> Matrix:
+    space, counts = corpora.space, corpora.unit_counts
+    return sparse.vstack(list(map_blocks(lambda block: space.queries(counts[block], QUERY_TERMS), len(corpora.ja), 2048)))
+
+
+def _retrieve(corpora: Corpora, queries: Matrix, documents: Ints, window: Window | None, limit: int) -> tuple[Ints, Ints]:
+    windows = None if window is None else day_windows(corpora.ja.days[documents], window)
+    hits = corpora.search("en", Queries(corpora.en.terms, queries[documents], windows, undated=True), limit)
+    return documents[hits.queries], hits.documents
+
+
+def _pilot(corpora: Corpora, queries: Matrix, dated: Ints) -> tuple[Window | None, bool]:
+    """Searches all dates for a sample of documents. Returns their window, and whether many pairs lie outside it."""
+    sample = np.sort(np.random.default_rng(0).permutation(dated)[:PILOT_QUERIES])
+    ja, en = _retrieve(corpora, queries, sample, None, 5)
+    ja_vectors = corpora.space.ja_vectors(corpora.unit_counts[sample])
+    en_vectors = corpora.space.en_vectors(corpora.en.term_counts[en])
+    cosines = pair_dots(ja_vectors, en_vectors, np.searchsorted(sample, ja), np.arange(len(en)))
+    found, known = lags(corpora, ja, en)
+    winners = known & clear_winners(ja, en, cosines)
+    window = learn_window(found[winners & (cosines > 0.15)])
+    if window is None:
+        return None, False
+    inside = (found >= window[0]) & (found <= window[1])
+    # Chance winners are weak, so only those as strong as a typical pair of the window count.
+    strong = winners & (cosines >= np.median(cosines[winners & inside]))
+    return window, bool(1 - inside[strong].mean() > STRAY_SHARE)

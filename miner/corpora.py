@@ -1,0 +1,60 @@
+"""Both languages of a workspace, with what the stages share. Each part is worked out on first use."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from taiyaku.indexer.corpus import TITLE, TRANSLATION, Corpus
+from taiyaku.indexer.documents import Language
+from taiyaku.indexer.engine import Engine, Hits, Queries, Source
+from taiyaku.indexer.progress import bar
+from taiyaku.indexer.translation import Translation, Translator, UserDictionary
+from taiyaku.models.arrays import Matrix
+from taiyaku.models.bilingual import BilingualSpace
+
+
+class Corpora:
+    def __init__(self, sources: Sequence[Source], engine: Engine, dictionary: UserDictionary) -> None:
+        self._sources = sources
+        self.engine = engine
+        self.dictionary = dictionary
+
+    def sync(self) -> None:
+        self.engine.sync(self._sources)
+
+    def sources(self, language: Language) -> list[Source]:
+        return [source for source in self._sources if source.language == language]
+
+    @cached_property
+    def ja(self) -> Corpus:
+        return Corpus.join([source.corpus for source in self.sources("ja")])
+
+    @cached_property
+    def en(self) -> Corpus:
+        return Corpus.join([source.corpus for source in self.sources("en")])
+
+    def __getitem__(self, language: Language) -> Corpus:
+        return self.ja if language == "ja" else self.en
+
+    @cached_property
+    def translation(self) -> Translation:
+        return Translator(self.en, self.dictionary).translate(self.ja)
+
+    @cached_property
+    def unit_counts(self) -> Matrix:
+        """Japanese documents by the translation's units."""
+        return self.translation.count_units(*self.ja.token_range(np.arange(len(self.ja)), TITLE, TRANSLATION))
+
+    @cached_property
+    def space(self) -> BilingualSpace:
+        return BilingualSpace(self.translation.table, self.unit_counts, self.en.term_counts)
+
+    def search(self, language: Language, queries: Queries, limit: int) -> Hits:
+        parts = [Hits(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0, np.float32))]
+        if sources := self.sources(language):
+            with bar("Searching", len(queries), "queries") as progress:
+                for count, hits in self.engine.search(sources, queries, limit):
+                    parts.append(hits)
+                    progress.update(count)
+        return Hits(*map(np.concatenate, zip(*parts, strict=True)))

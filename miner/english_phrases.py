@@ -1,0 +1,90 @@
+"""Where English terms tend to start, go on and end."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from taiyaku.indexer.words import Tag
+from taiyaku.miner.bitext import Half
+from taiyaku.models.arrays import Flags, Ints, starts_of
+
+# Function words inside terms: Minister of the Left, Fujiwara no Michinaga, Women's University.
+LINKERS = ("of", "the", "for", "and", "in", "on", "to", "no")
+
+
+class Shapes(NamedTuple):
+    """Signals for each aligned English word: as a span's first word, its last, or one reached from the word before."""
+
+    opening: dict[str, Flags]
+    closing: dict[str, Flags]
+    joining: dict[str, Flags]
+    barred: Flags  # No term reaches this word from the one before.
+    capitalised: Flags
+    first: Ints  # The token at which a span opening here starts, and the one at which a span closing here ends.
+    last: Ints
+
+
+def find_shapes(en: Half) -> Shapes:
+    at = en.aligned
+    attached = en.where(lambda surface: not surface[:1].isspace())
+    hyphen = en.among("-", "‐") & attached & en.shifted(attached, 1)
+    content = en.terms[en.words] >= 0
+    function = en.tagged(Tag.FUNCTION)
+    # The "in" of Byodo-in and the "on" of on-chain belong to their words.
+    tail, head = function & en.shifted(hyphen, -1), function & en.shifted(hyphen, 1)
+    capital = en.where(lambda surface: surface.lstrip()[:1].isupper()) & content
+    nounish = en.tagged(Tag.NOUN, Tag.ACTION, Tag.NAME, Tag.FOREIGN)
+    verbal = en.tagged(Tag.VERB, Tag.PARTICIPLE, Tag.ADVERB)
+    opener, closer = en.among("(", "（"), en.among(")", "）")
+    depth = np.cumsum(opener.astype(np.int32) - closer)
+    bracketed = depth > np.repeat(np.append(0, depth)[en.starts[:-1]], np.diff(en.starts))
+
+    def before(flags: Flags) -> Flags:
+        return en.shifted(flags, -1)[at]
+
+    def after(flags: Flags) -> Flags:
+        return en.shifted(flags, 1)[at]
+
+    def in_gap(flags: Flags) -> Ints:
+        return np.diff(starts_of(flags)[at], prepend=0)
+
+    gap = np.diff(at, prepend=-1) - 1
+    linkers, genitive, possessive = en.among(*LINKERS), en.among("of", "no"), en.among("'s", "’s")
+    takes_head, takes_tail = before(hyphen & en.shifted(head, -1)), after(hyphen & en.shifted(tail, 1))
+    tail_goes_on = after(en.shifted(tail & en.shifted(hyphen, 1), 1))
+    opening = {
+        "opens_in_name": before(capital) & capital[at],
+        "opens_in_hyphen": before(hyphen & en.shifted(content | tail, -1)),
+        "opens_after_noun": before(nounish) & ~(before(capital) & capital[at]),
+        "opens_after_adjective": before(en.tagged(Tag.ADJECTIVE)),
+        "opens_after_no": before(en.among("no")) & capital[at],
+        "opens_with_verb": verbal[at],
+        "opens_with_gerund": en.tagged(Tag.GERUND)[at],
+        "opens_with_number": en.tagged(Tag.NUMBER)[at],
+        "opens_in_brackets": bracketed[at],
+        "opens_sentence": np.isin(at, en.starts),
+    }
+    closing = {
+        "closes_in_name": after(capital) & capital[at],
+        "closes_in_hyphen": after(hyphen) & (~takes_tail | tail_goes_on),
+        "closes_before_noun": after(nounish) & ~(after(capital) & capital[at]),
+        "closes_before_no": after(en.among("no")) & capital[at],
+        "closes_before_of": after(en.among("of")),
+        "closes_before_bracket": after(opener),
+        "closes_with_verb": verbal[at],
+        "closes_with_gerund": en.tagged(Tag.GERUND)[at],
+        "closes_with_adjective": en.tagged(Tag.ADJECTIVE)[at],
+        "closes_with_number": en.tagged(Tag.NUMBER)[at],
+        "closes_sentence": np.isin(at + 1 + 2 * takes_tail, en.starts),
+    }
+    joining = {
+        "joins_by_hyphen": in_gap(hyphen) > 0,
+        "joins_by_genitive": in_gap(genitive | possessive) > 0,
+        "joins_by_other": in_gap(linkers & ~genitive & ~tail & ~head) > in_gap(genitive),
+        "joins_case_change": (gap == 0) & (before(capital) != capital[at]),
+        "joins_verb": verbal[at] & (in_gap(hyphen) == 0),
+    }
+    barred = (in_gap(hyphen | linkers | possessive | tail | head) < gap) | (in_gap(linkers & ~tail & ~head) > 2)
+    barred |= np.diff(en.pairs_of(at), prepend=-1) > 0
+    takes_head &= ~opening["opens_in_hyphen"]
+    return Shapes(opening, closing, joining, barred, capital[at], at - 2 * takes_head, at + 1 + 2 * takes_tail)

@@ -1,0 +1,181 @@
+"""From aligned sentences to the entries of a glossary."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from taiyaku.indexer.progress import bar
+from taiyaku.miner import term_weights
+from taiyaku.miner.bitext import Bitext
+from taiyaku.miner.english_phrases import find_shapes
+from taiyaku.miner.entries import Pool, pool
+from taiyaku.miner.japanese_phrases import ADJECTIVE_NOUN, KINDS, NAME, NOUN, NOUN_NOUN, VERB_NOUN, Phrases, find_phrases
+from taiyaku.miner.sightings import Sightings, find_sightings
+from taiyaku.miner.verb_phrases import english_verb, japanese_verbs, link_strength
+from taiyaku.miner.wording import Wording
+from taiyaku.models.arrays import Flags, Floats, Ints, best_of_each, logistic, starts_of
+
+MIN_LOGIT = -3.0  # Sightings below it are noise.
+MIN_VERB_LINK = 0.4
+BLOCK = 500_000  # Phrases.
+
+
+class Entry(NamedTuple):
+    ja: str
+    en: str
+    kind: str
+    probability: float
+    count: int  # type: ignore[assignment]
+    variants: list[str]  # Other spellings of the Japanese.
+    reading: str
+    pairs: list[int]  # The sentence pairs it was seen in, the best example first.
+    seen_as: tuple[str, str]  # Both sides as they stand in that example.
+
+
+class Glossary:
+    """Finds every sighting once; `entries` then cuts them at a probability."""
+
+    def __init__(self, bitext: Bitext, documents: Ints) -> None:
+        self._bitext = bitext
+        self._documents = documents  # Of each sentence pair.
+        self._wording = Wording(bitext.en)
+        with bar("Finding terms", 3) as progress:
+            self.phrases: Phrases = find_phrases(bitext.ja)
+            progress.update()
+            self.sightings = self._sight()
+            progress.update()
+            self._en_keys, _ = bitext.en.spell(self.sightings.en_first, self.sightings.en_last, self._wording.key_parts())
+
+    def _sight(self) -> Sightings:
+        shapes, size = find_shapes(self._bitext.en), len(self.phrases.first)
+        parts = []
+        for start in range(0, size + 1, BLOCK):
+            rows = np.arange(start, min(start + BLOCK, size))
+            found, _ = find_sightings(self._bitext, self.phrases, rows, shapes, term_weights.SIGHTING)
+            parts.append(found.select(found.logits > MIN_LOGIT))
+        return Sightings(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def noun_pool(self) -> Pool:
+        phrases, seen = self.phrases, self.sightings
+        whole = ~(phrases.signals["left_cut"] | phrases.signals["right_cut"])[seen.phrases]
+        keys = phrases.keys[seen.phrases]
+        return pool(keys, self._en_keys, seen.logits, self._documents[seen.pairs], whole, np.bincount(phrases.keys))
+
+    def entries(self, min_probability: float) -> Iterator[Entry]:
+        if len(self.sightings.pairs):
+            yield from self._nouns(min_probability)
+            yield from self._verb_nouns(min_probability)
+
+    def _nouns(self, min_probability: float) -> Iterator[Entry]:
+        ja, en, phrases, seen = self._bitext.ja, self._bitext.en, self.phrases, self.sightings
+        candidates = self.noun_pool()
+        probabilities = candidates.probabilities(term_weights.ENTRY)
+        ja_first, ja_last, kinds = phrases.first[seen.phrases], phrases.last[seen.phrases], phrases.kinds[seen.phrases]
+        ja_forms, spellings = ja.spell(ja_first, ja_last, _ja_surfaces(self._bitext))
+        en_forms, _ = en.spell(seen.en_first, seen.en_last, en.vocabulary.surfaces)
+        opens = np.isin(seen.en_first, en.starts)
+        # A phrase such as 父の死 is only a term if it recurs, is a title, or is a name in English.
+        is_title = phrases.signals["whole_sentence"][seen.phrases]
+        is_name = en.where(lambda word: word.lstrip().istitle())[seen.en_last - 1] & (kinds == NOUN_NOUN)
+        is_name &= en.where(lambda word: word.lstrip().istitle())[seen.en_first] & ~opens
+        free_phrase = np.isin(kinds, (NOUN_NOUN, ADJECTIVE_NOUN))[candidates.best] & (candidates.counts < 3)
+        free_phrase &= np.bincount(candidates.members, is_title | is_name) == 0
+        chosen = _chosen(candidates, probabilities, min_probability) & ~free_phrase
+        usual_ja = _commonest(candidates.members, ja_forms, np.ones(len(opens))).tolist()
+        usual_en = _commonest(candidates.members, en_forms, np.where(opens, 0.01, 1)).tolist()
+        forms, readings = ja_forms.tolist(), ja.vocabulary.readings
+        for entry, rows in self._members(candidates, chosen, seen):
+            j, e, example = usual_ja[entry], usual_en[entry], rows[0]
+            is_named = kinds[j] == NAME
+            written = spellings[forms[j]]
+            yield Entry(
+                written,
+                self._wording.term(seen.en_first[e], seen.en_last[e], opens[e], is_named),
+                KINDS[NAME if is_name[e] else kinds[j]],
+                probabilities[entry],
+                int(candidates.counts[entry]),
+                sorted({spellings[forms[row]] for row in rows} - {written}),
+                "".join(map(readings.__getitem__, ja.words[ja_first[j] : ja_last[j]].tolist())),
+                seen.pairs[rows].tolist(),
+                (ja.text(ja_first[example], ja_last[example]), en.text(seen.en_first[example], seen.en_last[example]).strip()),
+            )
+
+    def _verb_nouns(self, min_probability: float) -> Iterator[Entry]:
+        ja, en, phrases = self._bitext.ja, self._bitext.en, self.phrases
+        signals = phrases.signals
+        objects = np.flatnonzero(np.isin(phrases.kinds, (NOUN, NAME)) & ~signals["left_cut"] & ~signals["left_seam"])
+        verbs = japanese_verbs(ja, phrases.last[objects])
+        objects = objects[verbs.rows]
+        ja_keys = _numbered(list(zip(phrases.keys[objects].tolist(), verbs.endings, strict=True)))
+        _, rows, slots = np.intersect1d(self.sightings.phrases, objects, return_indices=True)
+        spans = zip(*(column[rows].tolist() for column in self.sightings[1:4]), strict=True)
+        matches = [english_verb(en, *span) for span in spans]
+        found = [match for match in matches if match]
+        matched = np.array([match is not None for match in matches], bool)
+        rows, slots = rows[matched], slots[matched]
+        seen, tokens = self.sightings.select(rows), np.array([match.token for match in found], np.int64)
+        linked, supported = link_strength(self._bitext, seen.pairs, verbs.verbs[slots], tokens)
+        kept = np.flatnonzero(linked >= MIN_VERB_LINK)
+        if not len(kept):
+            return
+        # English would often take the noun's neighbours for a rival, though the verb settles that it is whole.
+        logits = np.minimum(seen.logits, 1) + 3 * (linked - 0.8) + supported
+        found, seen, slots = [found[row] for row in kept], seen._replace(logits=logits).select(kept), slots[kept]
+        en_keys = _numbered(list(zip(self._en_keys[rows[kept]].tolist(), (match.verb for match in found), strict=True)))
+        candidates = pool(ja_keys[slots], en_keys, seen.logits, self._documents[seen.pairs], np.ones(len(kept), bool), np.bincount(ja_keys))
+        probabilities = candidates.probabilities(term_weights.ENTRY)
+        surfaces = _ja_surfaces(self._bitext)
+        for entry, members in self._members(candidates, _chosen(candidates, probabilities, min_probability), seen):
+            example = members[0]
+            # An active sentence shows the article; a passive one has it before its subject all the same.
+            row = max(members, key=lambda member: (found[member].token < seen.en_first[member], found[member].determiner in ("a", "an")))
+            phrase, verb = seen.phrases[row], found[row]
+            opens = seen.en_first[row] == en.starts[seen.pairs[row]]
+            noun = self._wording.term(seen.en_first[row], seen.en_last[row], opens, phrases.kinds[phrase] == NAME, singular=False)
+            yield Entry(
+                "".join(map(surfaces.__getitem__, ja.words[phrases.first[phrase] : phrases.last[phrase]].tolist())) + verbs.endings[slots[row]],
+                " ".join(filter(None, (verb.verb, verb.determiner, noun))),
+                KINDS[VERB_NOUN],
+                probabilities[entry],
+                int(candidates.counts[entry]),
+                [],
+                "",
+                seen.pairs[members].tolist(),
+                (
+                    ja.text(phrases.first[seen.phrases[example]], verbs.verbs[slots[example]] + 1),
+                    en.text(min(found[example].token, seen.en_first[example]), max(found[example].token + 1, seen.en_last[example])).strip(),
+                ),
+            )
+
+    def _members(self, candidates: Pool, chosen: Flags, seen: Sightings) -> Iterator[tuple[int, list[int]]]:
+        """Each chosen entry's sightings, the best example first: a sure, full sentence that is not too long."""
+        lengths = np.diff(self._bitext.en.starts)[seen.pairs]
+        merit = logistic(seen.logits) + self._bitext.pairs.probabilities[seen.pairs] - 0.3 * np.abs(np.log(lengths / 18))
+        order = np.lexsort((-merit, candidates.members)).tolist()
+        starts = starts_of(np.bincount(candidates.members)).tolist()
+        for entry in np.flatnonzero(chosen).tolist():
+            yield entry, order[starts[entry] : starts[entry + 1]]
+
+
+def _chosen(candidates: Pool, probabilities: Floats, min_probability: float) -> Flags:
+    """A phrase's best translation, and others that were seen more than once."""
+    is_best = np.zeros(len(probabilities), bool)
+    is_best[best_of_each(candidates.ja_keys, probabilities)] = True
+    return (probabilities >= min_probability) & (is_best | (candidates.counts > 1))
+
+
+def _commonest(entries: Ints, forms: Ints, weights: Floats) -> Ints:
+    """For each entry, a sighting that has its commonest form."""
+    _, groups = np.unique(entries * (int(forms.max()) + 1) + forms, return_inverse=True)
+    return best_of_each(entries, np.bincount(groups, weights)[groups] + weights / 1000)
+
+
+def _numbered(keys: list[tuple[int, str]]) -> Ints:
+    numbers: dict[tuple[int, str], int] = defaultdict(lambda: len(numbers))
+    return np.array([numbers[key] for key in keys], np.int64)
+
+
+def _ja_surfaces(bitext: Bitext) -> list[str]:
+    return [" " if surface.isspace() else surface for surface in bitext.ja.vocabulary.surfaces]

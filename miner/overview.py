@@ -1,0 +1,35 @@
+"""What a workspace holds, without loading any of it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from taiyaku.miner.manifest import SourceRecord
+from taiyaku.miner.stages import NEEDS, StageResult, current_stages, has_changed, result_of
+from taiyaku.miner.workspace import DEFAULT, Location, Workspace
+
+State = Literal["up to date", "out of date", "not run"]
+
+
+@dataclass(frozen=True)
+class Status:
+    workspace: Path
+    format: int
+    sources: list[SourceRecord]
+    changed: list[str]  # Sources whose files have changed since they were read.
+    dictionaries: list[str]
+    states: dict[str, State]
+    results: dict[str, StageResult]
+
+
+def status(workspace: Location = DEFAULT) -> Status:
+    """The workspace's sources, and the state of each stage."""
+    opened = Workspace.open(workspace)
+    manifest = opened.manifest
+    changed = [source.path for source in manifest.sources if has_changed(source)]
+    current = [] if changed else current_stages(opened)
+    states: dict[str, State] = {
+        stage: "up to date" if stage in current else "out of date" if stage in manifest.stages else "not run" for stage in NEEDS
+    }
+    results = {stage: result_of(opened, stage, skipped=True) for stage in NEEDS if stage in manifest.stages}
+    return Status(opened.folder, manifest.format, manifest.sources, changed, manifest.dictionaries, states, results)

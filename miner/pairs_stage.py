@@ -1,0 +1,46 @@
+"""The `pairs` stage: related documents, in documents.tsv."""
+
+from pathlib import Path
+
+import numpy as np
+
+from taiyaku.indexer.readers.dates import iso
+from taiyaku.miner.candidates import Candidates, find_candidates
+from taiyaku.miner.corpora import Corpora
+from taiyaku.miner.related import relate
+from taiyaku.miner.stages import Outcome
+from taiyaku.miner.tables import read_table
+from taiyaku.models.arrays import Floats, Ints
+
+MIN_SCORE = 0.5
+
+
+def build(corpora: Corpora, results: Path, days: int | None = None, min_score: float = MIN_SCORE) -> Outcome:
+    candidates = find_candidates(corpora, days)
+    scores = relate(corpora, candidates)
+    kept = np.flatnonzero(scores >= min_score)
+    kept = kept[np.argsort(-scores[kept], kind="stable")]
+    sides = {"ja": (corpora.ja, candidates.ja[kept].tolist()), "en": (corpora.en, candidates.en[kept].tolist())}
+    table: dict[str, object] = {name: [corpus.ids[row] for row in rows] for name, (corpus, rows) in sides.items()}
+    table["score"] = scores[kept]
+    table |= {f"{name}_title": list(map(corpus.heading, rows)) for name, (corpus, rows) in sides.items()}
+    table |= {f"{name}_date": list(map(iso, corpus.days[rows].tolist())) for name, (corpus, rows) in sides.items()}
+    notes = [] if len(kept) else [_why_empty(candidates, scores, days, min_score)]
+    return Outcome({"documents.tsv": table}, {"document pairs": len(kept)}, notes)
+
+
+def _why_empty(candidates: Candidates, scores: Floats, days: int | None, min_score: float) -> str:
+    wider = "a larger --days, or none" if days is not None and candidates.window else "a --dictionary of the field"
+    if not len(scores):
+        return f"No English document shares a word with a translated Japanese one in reach. Try {wider}."
+    return (
+        f"None of {len(scores):,} candidate pairs reached {min_score:g} (the best has {scores.max():.2f}). Check that "
+        f"both sources cover the same subjects, or try `taiyaku pairs` with a lower --min-score, or {wider}."
+    )
+
+
+def read_pairs(corpora: Corpora, results: Path) -> tuple[Ints, Ints]:
+    """The stage's result as document numbers, best pair first."""
+    rows = read_table(results / "documents.tsv")
+    ja, en = (np.array([corpora[side].numbers[row[side]] for row in rows], np.int64) for side in ("ja", "en"))
+    return ja, en

@@ -1,0 +1,125 @@
+"""One query, in either language, against the documents of both."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from difflib import get_close_matches
+from itertools import pairwise
+
+import numpy as np
+from scipy import sparse
+
+from taiyaku.indexer.corpus import BODY, Catalogue, Corpus
+from taiyaku.indexer.documents import LANGUAGES, Language
+from taiyaku.indexer.engine import Queries
+from taiyaku.indexer.errors import InputError
+from taiyaku.indexer.readers.dates import UNDATED, iso, read_days
+from taiyaku.indexer.readers.records import category_path
+from taiyaku.indexer.readers.text import JAPANESE_SCRIPT, one_line
+from taiyaku.indexer.tokeniser import tokenise
+from taiyaku.indexer.translation import Translator
+from taiyaku.miner.candidates import ALL_DAYS
+from taiyaku.miner.corpora import Corpora
+from taiyaku.models.arrays import Matrix, divide_rows, with_values
+from taiyaku.models.similarity import top_per_row
+
+MAX_QUERY = 10_000  # Characters.
+TRANSLATIONS = 6  # A query word.
+SNIPPET = {"ja": 90, "en": 200}  # Characters.
+
+
+@dataclass(frozen=True)
+class Hit:
+    language: Language
+    id: str
+    title: str
+    snippet: str
+    date: str
+    categories: tuple[str, ...]
+    score: float
+
+
+def find(
+    corpora: Corpora, text: str, categories: Sequence[str], since: str | date | None, until: str | date | None, limit: int
+) -> list[Hit]:
+    if len(text) > MAX_QUERY:
+        raise InputError(f"the query is longer than {MAX_QUERY:,} characters")
+    if limit < 1:
+        raise InputError(f"--limit must be 1 or more, not {limit}")
+    language: Language = "ja" if JAPANESE_SCRIPT.search(text) else "en"
+    query = _as_corpus([(language, text)])
+    if not query.terms:
+        raise InputError(f"the query {text!r} has no word to search for; words such as “the” are not indexed")
+    first, last = read_days([str(since or ""), str(until or "")], ["--from", "--to"])
+    if last != UNDATED and first > last:
+        raise InputError(f"--from {iso(first)} is after --to {iso(last)}")
+    windows = np.array([[max(first, ALL_DAYS[0]), ALL_DAYS[1] if last == UNDATED else last]]) if since or until else None
+    names = _category_names(corpora, categories)
+    wanted = sparse.csr_array(np.ones((1, len(names)))) if names else None
+
+    hits = []
+    for side in filter(corpora.sources, LANGUAGES):
+        weights = Counter[str]()
+        weights.update(dict(zip(query.terms, query.term_counts.toarray()[0].tolist(), strict=True)))
+        if side != language:
+            weights |= _into_english(corpora, query) if side == "en" else _into_japanese(corpora, query)
+        frequencies = sparse.csr_array(np.array([list(weights.values())], np.float32))
+        found = corpora.search(side, Queries(list(weights), frequencies, windows, False, names, wanted), min(limit, len(corpora[side])))
+        hits += [_hit(corpora[side], side, document, score, weights) for document, score in zip(found.documents.tolist(), found.scores.tolist(), strict=True)]
+    return hits
+
+
+def _as_corpus(texts: Sequence[tuple[Language, str]]) -> Corpus:
+    passages = [passage for language, text in texts for passage in ((language, ""), (language, text), (language, ""))]
+    return Corpus.assemble([tokenise(passages)], Catalogue([""] * len(texts), [UNDATED] * len(texts), [()] * len(texts)))
+
+
+def _category_names(corpora: Corpora, categories: Sequence[str]) -> list[str]:
+    known = [name for side in LANGUAGES for name in corpora[side].category_names] if categories else []
+    names = []
+    for path in map(category_path, categories):
+        matching = [path] if path in known else [name for name in known if name.casefold() == path.casefold()]
+        if not matching:
+            near = [name for name in known if path.casefold() in name.casefold()][:5] or get_close_matches(path, known, 5)
+            raise InputError(f"no document has the category {path!r}" + (f"; did you mean {', '.join(near)}?" if near else ""))
+        names += matching
+    return names
+
+
+def _shares(table: Matrix) -> Matrix:
+    best = top_per_row(with_values(table, table.data**2), TRANSLATIONS)
+    return divide_rows(best, np.sqrt(best.sum(axis=1)).clip(min=1))
+
+
+def _into_english(corpora: Corpora, query: Corpus) -> Counter[str]:
+    translation = Translator(corpora.en, corpora.dictionary).translate(query)
+    weights = translation.count_units(*query.token_range(np.arange(1))) @ _shares(translation.table)
+    return Counter(dict(zip(map(corpora.en.terms.__getitem__, weights.indices), weights.data.tolist(), strict=True)))
+
+
+def _into_japanese(corpora: Corpora, query: Corpus) -> Counter[str]:
+    """Translates the Japanese vocabulary into the query's words, and reads the table backwards."""
+    ja = corpora.ja
+    table = Translator(query, corpora.dictionary).translate_words(ja).T.tocsr()
+    # Of the many words for one thing, those that the collection really uses come first.
+    usage = np.log(2 + np.bincount(ja.word_terms[ja.word_terms >= 0], np.bincount(ja.tokens[:5_000_000], minlength=len(ja.tags))[ja.word_terms >= 0]))
+    chosen = _shares(top_per_row(table, TRANSLATIONS, table.data**2 * usage[table.indices]))
+    weights = query.term_counts @ chosen
+    return Counter(dict(zip(map(ja.terms.__getitem__, weights.indices), weights.data.tolist(), strict=True)))
+
+
+def _hit(corpus: Corpus, language: Language, document: int, score: float, weights: Counter[str]) -> Hit:
+    """The snippet is the sentence with most of the query, from just before its first match."""
+    first, last = corpus.sentence_range(np.array(document), BODY, BODY)
+    starts, terms = corpus.sentence_starts[first : last + 1].tolist(), corpus.vocabulary.terms
+    best, snippet = -1.0, ""
+    for begin, end in pairwise(starts):
+        words = [terms[word] for word in corpus.tokens[begin:end].tolist()]
+        if (weight := sum(weights[word] for word in set(words))) > best:
+            skipped = max(0, next((place for place, word in enumerate(words) if word in weights), 0) - 12)
+            best, snippet = weight, "…" * bool(skipped) + one_line(corpus.text(begin + skipped, end))
+    if len(snippet) > SNIPPET[language]:
+        snippet = snippet[: SNIPPET[language] - 1] + "…"
+    catalogue = corpus.catalogue
+    return Hit(language, catalogue.ids[document], corpus.heading(document, 80), snippet, iso(catalogue.days[document]), catalogue.categories[document], score)

@@ -1,0 +1,37 @@
+"""Fingerprints of everything that a result depends on. Equal signatures mean equal output."""
+
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+
+import msgspec
+import xxhash
+
+from taiyaku.indexer.files import digest
+
+ANALYSIS = 1  # Raise it when readers or analysers give other words, so that sources are analysed again.
+ANALYSIS_LIBRARIES = ("sudachipy", "sudachidict-core", "lemminflect", "pystemmer")
+MINING_LIBRARIES = ("jamdict-data", "jaconv", "numpy", "scipy", "scikit-learn", "rapidfuzz")
+
+
+def sign(*parts: object) -> str:
+    return xxhash.xxh3_128_hexdigest(msgspec.json.encode(parts, order="deterministic"))
+
+
+def stamp(path: Path) -> str:
+    state = path.stat()
+    return sign(state.st_size, state.st_mtime_ns, state.st_ctime_ns)
+
+
+@cache
+def analysis_recipe() -> str:
+    return " ".join([f"analysis:{ANALYSIS}", *(f"{name}:{version(name)}" for name in ANALYSIS_LIBRARIES)])
+
+
+@cache
+def mining_recipe() -> str:
+    """Takes in the code itself, since two installs from git can share a version number."""
+    root = Path(__file__).parent.parent
+    rooms = (root / room for room in ("indexer", "miner", "models"))
+    files = sorted(path for room in rooms for path in room.rglob("*.*") if path.suffix in (".py", ".html", ".js", ".css"))
+    return sign([version(name) for name in MINING_LIBRARIES], list(map(digest, files)))

@@ -1,0 +1,82 @@
+"""Adding sources to a workspace, and keeping their analyses in step with the files."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+from msgspec.structs import replace
+
+from taiyaku.indexer.analysis import SourceAnalysis
+from taiyaku.indexer.documents import LANGUAGES, Language
+from taiyaku.indexer.engine import Source
+from taiyaku.indexer.errors import InputError, WorkspaceError
+from taiyaku.indexer.files import aside, digest
+from taiyaku.indexer.readers.dates import UNDATED
+from taiyaku.indexer.readers.sources import read_documents
+from taiyaku.miner.manifest import SourceRecord
+from taiyaku.miner.signatures import analysis_recipe, sign, stamp
+from taiyaku.miner.stages import has_changed
+from taiyaku.miner.workspace import Location, Workspace
+
+
+def analyse_source(
+    workspace: Workspace, location: Location, language: Language, added_by: Literal["run", "index"], options: dict[str, Any]
+) -> SourceRecord:
+    """Stores the analysis, unless it is there already. The workspace does not use it until `use_sources`."""
+    given = Path(location)
+    if not given.exists():
+        raise InputError(f"{given}: there is no such file")
+    path, seen = given.resolve(), stamp(given)
+    key = sign(digest(path), path.name, language, options, analysis_recipe())
+    for known in workspace.manifest.sources:
+        if known.key == key and (workspace.sources / key).is_dir():
+            return replace(known, path=str(path), added_by=added_by, stamp=seen)
+    analysis = SourceAnalysis(str(given), language)
+    corpus = analysis.analyse(read_documents(given, **options))
+    with aside(workspace.sources / key) as folder:
+        corpus.save(folder)
+    counts = len(corpus), int((corpus.days != UNDATED).sum()), len({name for names in corpus.catalogue.categories for name in names})
+    return SourceRecord(str(path), language, added_by, options, seen, analysis_recipe(), key, *counts, analysis.skipped)
+
+
+def merged(kept: Sequence[SourceRecord], added: Sequence[SourceRecord]) -> list[SourceRecord]:
+    """The same file, or the same content moved elsewhere, replaces its earlier self."""
+    paths, keys = {(source.language, source.path) for source in added}, {source.key for source in added}
+    return [*(source for source in kept if (source.language, source.path) not in paths and source.key not in keys), *added]
+
+
+def refreshed(workspace: Workspace, records: Sequence[SourceRecord]) -> list[SourceRecord]:
+    fresh = []
+    for record in records:
+        is_stored = (workspace.sources / record.key).is_dir()
+        if not is_stored and not Path(record.path).exists():
+            raise WorkspaceError(f"the analysis of {record.path} is missing from the workspace, and so is the file")
+        is_stale = has_changed(record) or not is_stored
+        fresh.append(analyse_source(workspace, record.path, record.language, record.added_by, record.options) if is_stale else record)
+    return fresh
+
+
+def use_sources(workspace: Workspace, records: Sequence[SourceRecord]) -> None:
+    """Sources go in order of path, so the order in which they were added changes no result."""
+    ordered = sorted(records, key=lambda record: (LANGUAGES.index(record.language), record.path))
+    if {record.key for record in ordered} != {record.key for record in workspace.manifest.sources}:
+        _check_ids(workspace, ordered)
+    workspace.manifest.sources = ordered
+
+
+def stored(workspace: Workspace, record: SourceRecord) -> Source:
+    return Source(record.key, record.language, record.documents, workspace.sources / record.key)
+
+
+def _check_ids(workspace: Workspace, records: Sequence[SourceRecord]) -> None:
+    for language in LANGUAGES:
+        same_language = [record for record in records if record.language == language]
+        owners: dict[str, str] = {}
+        for record in same_language if len(same_language) > 1 else ():
+            ids = stored(workspace, record).corpus.ids
+            if clash := next(filter(owners.__contains__, ids), None):
+                raise InputError(
+                    f"{record.path}: the id {clash!r} is also used in {owners[clash]}. Give the documents ids of their "
+                    "own, or drop one source with `taiyaku index SOURCE --remove`"
+                )
+            owners |= dict.fromkeys(ids, record.path)

@@ -1,0 +1,35 @@
+"""Result files: UTF-8, tab-separated, unquoted, with a header."""
+
+import re
+from collections.abc import Iterable, Mapping
+from itertools import islice
+from pathlib import Path
+
+from taiyaku.indexer.files import aside
+
+Row = dict[str, str]
+LIST_SEPARATOR = " | "
+BREAKS = re.compile("[\t\n\r\x00\x0b\x0c\x1c-\x1e\x85\u2028\u2029]")
+
+
+def write_table(path: Path, columns: Mapping[str, Iterable[object]]) -> None:
+    cells = [map(_cell, column.tolist() if hasattr(column, "tolist") else column) for column in columns.values()]
+    with aside(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as stream:
+        stream.write("\t".join(columns) + "\n")
+        stream.writelines("\t".join(row) + "\n" for row in zip(*cells, strict=True))
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, str):
+        return value if value.isprintable() else BREAKS.sub(" ", value)
+    if isinstance(value, float):
+        return f"{value:.4f}"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return _cell(LIST_SEPARATOR.join(value)) if isinstance(value, list | tuple) else str(value)
+
+
+def read_table(path: Path, limit: int | None = None) -> list[Row]:
+    with path.open(encoding="utf-8", newline="\n") as stream:
+        header = stream.readline().removesuffix("\n").split("\t")
+        return [dict(zip(header, line.removesuffix("\n").split("\t"), strict=True)) for line in islice(stream, limit)]

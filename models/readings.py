@@ -1,0 +1,76 @@
+"""Finds the stretch of Japanese characters that a romanised word could be a reading of."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from taiyaku.models.arrays import Floats, Ints
+from taiyaku.models.threads import kernel
+from taiyaku.models.word_alignment import Cells
+
+MAX_LETTERS = 40
+
+
+class Ragged(NamedTuple):
+    starts: Ints
+    values: Ints
+
+
+class Spellings(NamedTuple):
+    ja_characters: Ragged  # For each Japanese word, its characters' numbers.
+    first_readings: Ints  # Character c has the readings first_readings[c]:first_readings[c + 1].
+    readings: Ragged  # Letters, from 0 to 25.
+    initials: Ints  # For each character, a bit for each letter that a reading of it starts with.
+    en_letters: Ragged  # For each English word; none unless it could be romanised Japanese.
+
+
+@kernel
+def _advance(spellings: Spellings, character: int, letters: Ints, reached: int) -> int:
+    """`reached` has a bit for each number of letters read so far. Returns the same after one more character."""
+    starts, values = spellings.readings
+    further = 0
+    for done in range(len(letters)):
+        if not (reached >> done) & 1 or not (spellings.initials[character] >> letters[done]) & 1:
+            continue
+        for reading in range(spellings.first_readings[character], spellings.first_readings[character + 1]):
+            length, same = starts[reading + 1] - starts[reading], 0
+            while same < length and done + same < len(letters) and values[starts[reading] + same] == letters[done + same]:
+                same += 1
+            if same == length:
+                further |= 1 << (done + length)
+    return further
+
+
+@kernel
+def raise_reading_priors(
+    cells: Cells, first: int, last: int, ja_words: Ints, en_words: Ints, adjacent: Ints, spellings: Spellings, priors: Floats
+) -> None:
+    """`ja_words` and `en_words` number each position in `spellings`; `adjacent` marks those that touch the last."""
+    character_starts, characters = spellings.ja_characters
+    letter_starts, all_letters = spellings.en_letters
+    for pair in range(first, last):
+        top, bottom = cells.ja.starts[pair], cells.ja.starts[pair + 1]
+        left, width = cells.en.starts[pair], cells.en.starts[pair + 1] - cells.en.starts[pair]
+        for column in range(width):
+            word = en_words[left + column]
+            letters = all_letters[letter_starts[word] : letter_starts[word + 1]]
+            for start in range(top, bottom if len(letters) else top):
+                for opening in range(character_starts[ja_words[start]], character_starts[ja_words[start] + 1]):
+                    if not (spellings.initials[characters[opening]] >> letters[0]) & 1:
+                        continue
+                    position, place, reached, length = start, opening, np.int64(1), 0
+                    while reached:
+                        reached = _advance(spellings, characters[place], letters, reached)
+                        place, length = place + 1, length + 1
+                        if reached >> len(letters):
+                            # One character read as two letters is often chance; two characters hardly ever.
+                            strength = min(1.0, 0.1 * len(letters) + (0.5 if length > 1 else 0.05))
+                            for row in range(start - top, position - top + 1):
+                                cell = cells.starts[pair] + row * width + column
+                                priors[cell] = max(priors[cell], strength)
+                            break
+                        if place == character_starts[ja_words[position] + 1]:
+                            position += 1
+                            if position == bottom or not adjacent[position]:
+                                break
+                            place = character_starts[ja_words[position]]

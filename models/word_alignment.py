@@ -1,0 +1,186 @@
+"""Word links within sentence pairs: an HMM each way, trained together by EM and guided by a dictionary.
+
+Every Japanese word of a pair meets every English one in a *cell*. Cells lie pair by pair, a row a Japanese word.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from taiyaku.models.arrays import Floats, Ints, Rows, owners, starts_of
+from taiyaku.models.threads import kernel, run_blocks
+
+BLOCK = 512  # Pairs.
+UNLINKED = 0.25  # The chance that a word translates nothing.
+PRIOR_WEIGHT = 1.5  # A dictionary entry is worth this many observations.
+# The chance of moving one word back, staying, or moving one or two on; the rest is spread over the sentence.
+BACK, STAY, NEXT, SKIP = 0.14, 0.12, 0.26, 0.04
+
+
+class Side(NamedTuple):
+    """One language's half of the pairs."""
+
+    starts: Ints
+    words: Ints
+
+
+class Cells(NamedTuple):
+    ja: Side
+    en: Side
+    starts: Ints
+
+    @classmethod
+    def of(cls, ja: Side, en: Side) -> Self:
+        return cls(ja, en, starts_of(np.diff(ja.starts) * np.diff(en.starts)))
+
+    def word_pairs(self) -> tuple[Ints, int]:
+        """Numbers the distinct pairs of words. Returns each cell's number, and how many there are."""
+        numbers = np.empty(self.starts[-1], np.int32)
+        order, pairs = np.argsort(self.ja.words, kind="stable"), owners(self.ja.starts)
+        return numbers, _number_word_pairs(self, order, pairs, int(self.en.words.max(initial=0)) + 1, numbers)
+
+
+@kernel
+def _number_word_pairs(cells: Cells, order: Ints, pairs: Ints, en_words: int, numbers: Ints) -> int:
+    latest = np.full(en_words, -1, np.int32)
+    count = first_of_word = 0
+    for place in range(len(order)):
+        position, pair = order[place], pairs[order[place]]
+        if place and cells.ja.words[position] != cells.ja.words[order[place - 1]]:
+            first_of_word = count
+        first, width = cells.en.starts[pair], cells.en.starts[pair + 1] - cells.en.starts[pair]
+        row = cells.starts[pair] + (position - cells.ja.starts[pair]) * width
+        for column in range(width):
+            word = cells.en.words[first + column]
+            if latest[word] < first_of_word:
+                latest[word] = count
+                count += 1
+            numbers[row + column] = latest[word]
+    return count
+
+
+@kernel
+def raise_priors(cells: Cells, table: Rows, pairs: Ints, firsts: Ints, lasts: Ints, units: Ints, priors: Floats) -> None:
+    """The Japanese words firsts[i]:lasts[i] of pairs[i] are the table's row units[i]: enters its strengths."""
+    starts, terms, strengths = table
+    dense = np.zeros(max(cells.en.words.max(), terms.max() if len(terms) else 0) + 1, np.float32)
+    for item in range(len(pairs)):
+        pair, unit = pairs[item], units[item]
+        for entry in range(starts[unit], starts[unit + 1]):
+            dense[terms[entry]] = strengths[entry]
+        first, width = cells.en.starts[pair], cells.en.starts[pair + 1] - cells.en.starts[pair]
+        for column in range(width):
+            strength = dense[cells.en.words[first + column]]
+            for position in range(firsts[item], lasts[item] if strength > 0 else 0):
+                cell = cells.starts[pair] + (position - cells.ja.starts[pair]) * width + column
+                priors[cell] = max(priors[cell], strength)
+        for entry in range(starts[unit], starts[unit + 1]):
+            dense[terms[entry]] = 0
+
+
+@kernel
+def forward_backward(odds: Floats, posteriors: Floats) -> None:
+    """`odds[t, s]` is how much likelier target word t is from source word s than from nothing.
+
+    An unlinked word leaves the position as it was. Only short jumps have a chance of their own, so a step costs
+    as much as a row, not a matrix.
+    """
+    targets, sources = odds.shape
+    far = (1 - BACK - STAY - NEXT - SKIP) / sources
+    # Two cells of padding each side spare the edges a test; jumps off the sentence are simply lost.
+    at = np.zeros(sources + 4)
+    at[2:-2] = 1 / sources
+    scales = np.empty(targets)
+    for target in range(targets):
+        total = UNLINKED
+        for s in range(sources):
+            arriving = far + BACK * at[s + 3] + STAY * at[s + 2] + NEXT * at[s + 1] + SKIP * at[s]
+            posteriors[target, s] = (1 - UNLINKED) * arriving * odds[target, s]
+            total += posteriors[target, s]
+        scales[target] = scale = 1 / total
+        for s in range(sources):
+            at[s + 2] = (posteriors[target, s] + UNLINKED * at[s + 2]) * scale
+    ahead = np.ones(sources)
+    for target in range(targets - 1, -1, -1):
+        total, scale = 0.0, scales[target]
+        for s in range(sources):
+            posteriors[target, s] *= ahead[s] * scale
+            at[s + 2] = (1 - UNLINKED) * odds[target, s] * ahead[s]
+            total += at[s + 2]
+        for s in range(sources):
+            leaving = far * total + BACK * at[s + 1] + STAY * at[s + 2] + NEXT * at[s + 3] + SKIP * at[s + 4]
+            ahead[s] = (leaving + UNLINKED * ahead[s]) * scale
+
+
+@kernel
+def _expect(
+    cells: Cells,
+    first: int,
+    last: int,
+    numbers: Ints,
+    counts: Floats,
+    priors: Floats,
+    ja_counts: Floats,
+    en_counts: Floats,
+    to_ja: Floats,
+    to_en: Floats,
+) -> None:
+    ja_total, en_total = len(cells.ja.words) + 2000.0, len(cells.en.words) + 2000.0
+    for pair in range(first, last):
+        ja = cells.ja.words[cells.ja.starts[pair] : cells.ja.starts[pair + 1]]
+        en = cells.en.words[cells.en.starts[pair] : cells.en.starts[pair + 1]]
+        if len(ja) == 0 or len(en) == 0:
+            continue
+        en_odds, ja_odds = np.empty((len(en), len(ja))), np.empty((len(ja), len(en)))
+        en_links, ja_links = np.empty((len(en), len(ja))), np.empty((len(ja), len(en)))
+        cell = cells.starts[pair]
+        for row in range(len(ja)):
+            ja_count = ja_counts[ja[row]]
+            ja_share = 1 / (ja_count - 1 + PRIOR_WEIGHT)
+            for column in range(len(en)):
+                en_count = en_counts[en[column]]
+                en_share = 1 / (en_count - 1 + PRIOR_WEIGHT)
+                # A link is no evidence for itself, or every rare word would claim all of its sentence.
+                seen = max(counts[numbers[cell]] - np.sqrt(to_ja[cell] * to_en[cell]), 0.0)
+                evidence = seen * seen / (seen + 0.3) + PRIOR_WEIGHT * priors[cell] ** 2
+                # Little is known of a rare word, so it may translate anything.
+                en_odds[column, row] = evidence * ja_share * en_total / (en_count + 1) + 0.05 + ja_share
+                ja_odds[row, column] = evidence * en_share * ja_total / (ja_count + 1) + 0.05 + en_share
+                cell += 1
+        forward_backward(en_odds, en_links)
+        forward_backward(ja_odds, ja_links)
+        cell = cells.starts[pair]
+        for row in range(len(ja)):
+            for column in range(len(en)):
+                to_ja[cell], to_en[cell] = en_links[column, row], ja_links[row, column]
+                cell += 1
+
+
+class WordAligner:
+    """After `fit`, a cell's `to_ja_` is the chance that its English word comes from its Japanese word, and
+    `to_en_` the reverse. Links count only as far as both directions agree (Liang, Taskar and Klein, 2006).
+    """
+
+    def __init__(self, iterations: int = 4) -> None:
+        self.iterations = iterations
+
+    def fit(self, cells: Cells, priors: Floats, on_iteration: Callable[[], object] = lambda: None) -> Self:
+        numbers, size = cells.word_pairs()
+        frequencies = [np.bincount(side.words).astype(np.float32) for side in (cells.ja, cells.en)]
+        self.to_ja_, self.to_en_ = np.zeros((2, len(numbers)), np.float32)
+        counts = np.zeros(size, np.float32)
+        state = (numbers, counts, priors, *frequencies, self.to_ja_, self.to_en_)
+        for iteration in range(self.iterations):
+            if iteration:
+                _count(numbers, self.to_ja_, self.to_en_, counts)
+            run_blocks(lambda block: _expect(cells, block.start, block.stop, *state), len(cells.starts) - 1, BLOCK)
+            on_iteration()
+        return self
+
+
+@kernel
+def _count(numbers: Ints, to_ja: Floats, to_en: Floats, counts: Floats) -> None:
+    counts[:] = 0
+    for cell in range(len(numbers)):
+        counts[numbers[cell]] += np.sqrt(to_ja[cell] * to_en[cell])
