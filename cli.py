@@ -26,11 +26,17 @@ app = typer.Typer(
 DEFAULT_WORKSPACE = Path("taiyaku-work")
 Workspace = Annotated[Path, typer.Option("--workspace", "-w", help="The folder for analysed text and results.")]
 Jobs = Annotated[int | None, typer.Option(help="Cores to use; by default all. It never changes a result.")]
-Days = Annotated[int | None, typer.Option(help="Pair only documents this many days apart. By default the lag is learnt.")]
+Days = Annotated[
+    int | None, typer.Option(help="Pair only documents this many days apart. By default the lag is learnt.")
+]
 Dictionary = Annotated[list[Path] | None, typer.Option(help="Your own Japanese-English dictionary. May be repeated.")]
-Encoding = Annotated[str | None, typer.Option(help="The encoding of text files, if it is not recognised (cp932, euc_jp).")]
+Encoding = Annotated[
+    str | None, typer.Option(help="The encoding of text files, if it is not recognised (cp932, euc_jp).")
+]
 MinScore = Annotated[float | None, typer.Option(help="Moves the cut-off, from 0 to 1.")]
-LanguageOption = Annotated[Literal["ja", "en"] | None, typer.Option("--language", "-l", help="The documents' language.")]
+LanguageOption = Annotated[
+    Literal["ja", "en"] | None, typer.Option("--language", "-l", help="The documents' language.")
+]
 
 
 def show_version(wanted: bool) -> None:
@@ -43,7 +49,9 @@ def show_version(wanted: bool) -> None:
 
 @app.callback()
 def options(
-    version: Annotated[bool, typer.Option("--version", callback=show_version, is_eager=True, help="Show the version.")] = False,
+    version: Annotated[
+        bool, typer.Option("--version", callback=show_version, is_eager=True, help="Show the version.")
+    ] = False,
 ) -> None: ...
 
 
@@ -61,7 +69,9 @@ def run(
 
     Without sources, it mines what the workspace already holds. Example: taiyaku run ja.jsonl en.jsonl
     """
-    result = miner.run(ja, en, workspace=workspace, days=days, dictionary=dictionary or (), encoding=encoding, jobs=jobs)
+    result = miner.run(
+        ja, en, workspace=workspace, days=days, dictionary=dictionary or (), encoding=encoding, jobs=jobs
+    )
     for source in result.sources:
         print_source(source)
     for stage in (result.pairs, result.categories, result.terms):
@@ -109,7 +119,10 @@ def pairs(
 
 @app.command()
 def categories(
-    workspace: Workspace = DEFAULT_WORKSPACE, min_score: MinScore = None, dictionary: Dictionary = None, jobs: Jobs = None
+    workspace: Workspace = DEFAULT_WORKSPACE,
+    min_score: MinScore = None,
+    dictionary: Dictionary = None,
+    jobs: Jobs = None,
 ) -> None:
     """Match the categories of the two languages.
 
@@ -120,7 +133,10 @@ def categories(
 
 @app.command()
 def terms(
-    workspace: Workspace = DEFAULT_WORKSPACE, min_score: MinScore = None, dictionary: Dictionary = None, jobs: Jobs = None
+    workspace: Workspace = DEFAULT_WORKSPACE,
+    min_score: MinScore = None,
+    dictionary: Dictionary = None,
+    jobs: Jobs = None,
 ) -> None:
     """Extract sentence pairs and the glossary.
 
@@ -133,7 +149,9 @@ def terms(
 def search(
     text: Annotated[list[str], typer.Argument(help="The query, in Japanese or English.")],
     workspace: Workspace = DEFAULT_WORKSPACE,
-    category: Annotated[list[str] | None, typer.Option(help="Only this category and those below it. May be repeated.")] = None,
+    category: Annotated[
+        list[str] | None, typer.Option(help="Only this category and those below it. May be repeated.")
+    ] = None,
     since: Annotated[str | None, typer.Option("--from", help="Only documents of this date or later.")] = None,
     until: Annotated[str | None, typer.Option("--to", help="Only documents of this date or earlier.")] = None,
     limit: Annotated[int, typer.Option(help="Documents to show in each language.")] = 10,
@@ -142,7 +160,9 @@ def search(
 
     Example: taiyaku search "interest rate" --from 2024-03-01
     """
-    hits = miner.search(" ".join(text), workspace=workspace, category=category or (), since=since, until=until, limit=limit)
+    hits = miner.search(
+        " ".join(text), workspace=workspace, category=category or (), since=since, until=until, limit=limit
+    )
     for hit in hits:
         say(f"{hit.language}  {hit.id}  {hit.title}")
         if details := " · ".join(filter(None, [hit.date, *hit.categories])):
@@ -181,7 +201,10 @@ def counts(result: "StageResult") -> str:
 
 def print_source(source: "SourceRecord") -> None:
     details = f"{source.documents:,} documents, {source.dated:,} dated, {source.categories:,} categories"
-    say(f"{source.language}: {Path(source.path).name}: {details}" + f", {len(source.skipped):,} skipped" * bool(source.skipped))
+    say(
+        f"{source.language}: {Path(source.path).name}: {details}"
+        + f", {len(source.skipped):,} skipped" * bool(source.skipped)
+    )
     for reason in source.skipped[:10]:
         say(f"  skipped {reason}")
     if len(source.skipped) > 10:

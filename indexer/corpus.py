@@ -5,18 +5,17 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import msgspec
 import numpy as np
 from scipy import sparse
 
 from taiyaku.indexer.documents import lineage
-from taiyaku.indexer.stored import load_array, save_arrays
 from taiyaku.indexer.readers.text import one_line
-
+from taiyaku.indexer.stored import load_array, save_arrays
 from taiyaku.indexer.words import Tokenised, Word
-from taiyaku.models.arrays import Ints, Matrix, count_matrix, membership_matrix, owners, spread, starts_of
+from taiyaku.models.arrays import Flags, Ints, Matrix, count_matrix, membership_matrix, owners, spread, starts_of
 from taiyaku.models.threads import map_blocks
 
 # Each document is three passages, of which any may be empty. The translation is in the other language.
@@ -63,9 +62,9 @@ class Corpus:
             tokens.append(renumbered[part.tokens])
             sentences.append(part.sentence_lengths)
             passages.append(part.text_lengths)
-        vocabulary = Vocabulary(*([word[column] for word in numbers] for column in range(5)))  # type: ignore[misc]
+        columns: list[list[Any]] = [[word[column] for word in numbers] for column in range(5)]
         starts = starts_of(np.concatenate(sentences)), starts_of(np.concatenate(passages))
-        return cls(catalogue, vocabulary, np.concatenate(tokens), *starts)
+        return cls(catalogue, Vocabulary(*columns), np.concatenate(tokens), *starts)
 
     @classmethod
     def join(cls, corpora: Sequence[Self]) -> Self:
@@ -83,7 +82,9 @@ class Corpus:
         return cls.assemble(parts, catalogue)
 
     def save(self, folder: Path) -> None:
-        save_arrays(folder, tokens=self.tokens, sentence_starts=self.sentence_starts, passage_starts=self.passage_starts)
+        save_arrays(
+            folder, tokens=self.tokens, sentence_starts=self.sentence_starts, passage_starts=self.passage_starts
+        )
         (folder / "catalogue.json").write_bytes(msgspec.json.encode(self.catalogue))
         (folder / "vocabulary.json").write_bytes(msgspec.json.encode(self.vocabulary))
 
@@ -174,6 +175,9 @@ class Corpus:
 
     def documents_of(self, sentences: Ints) -> Ints:
         return (np.searchsorted(self.passage_starts, sentences, side="right") - 1) // PASSAGES
+
+    def in_title(self, sentences: Ints) -> Flags:
+        return np.asarray(sentences < self.passage_starts[PASSAGES * self.documents_of(sentences) + BODY])
 
     def text(self, first_token: int, last_token: int) -> str:
         return "".join(map(self.vocabulary.surfaces.__getitem__, self.tokens[first_token:last_token].tolist()))

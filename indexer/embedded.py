@@ -7,9 +7,9 @@ from scipy import sparse
 
 from taiyaku.indexer.engine import Hits, Queries, Source
 from taiyaku.indexer.files import aside
-from taiyaku.indexer.stored import load_array, save_arrays
 from taiyaku.indexer.lookup import find, hashes
 from taiyaku.indexer.readers.dates import UNDATED
+from taiyaku.indexer.stored import load_array, save_arrays
 from taiyaku.models import bm25
 from taiyaku.models.arrays import Floats, Ints, count_matrix, owners, rows_of
 from taiyaku.models.threads import map_blocks
@@ -96,7 +96,15 @@ class _Segment:
             rows, shape = owners(queries.categories.indptr), (len(queries), len(numbers) + 1)
             own, wanted = corpus.lineages, count_matrix(rows, columns[queries.categories.indices], shape)
         norms = bm25.length_norm(self.lengths, mean_length)
-        self.arguments = (self._postings, norms, self._names, rows_of(own), weighted, self._ranges(queries), rows_of(wanted))
+        self.arguments = (
+            self._postings,
+            norms,
+            self._names,
+            rows_of(own),
+            weighted,
+            self._ranges(queries),
+            rows_of(wanted),
+        )
 
     def _ranges(self, queries: Queries) -> Ints:
         ranges = np.zeros((len(queries), 2, 2), np.int64)

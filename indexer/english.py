@@ -26,7 +26,7 @@ FUNCTION_WORDS = frozenset(
     theirs them themselves then there therefore these they they're this those though through throughout thus till to
     too toward towards under unless unlike until up upon us very via was wasn't we we'll we're we've were weren't what
     when whenever where whereas whether which while who whom whose why will with within without won't would yet you
-    you'll you're you've your yours 's""".split()  # noqa: SIM905
+    you'll you're you've your yours 's""".split()
 )
 NUMBER_WORDS = {
     word: str(value)

@@ -11,7 +11,9 @@ from taiyaku.indexer import english
 from taiyaku.indexer.words import MAX_TERM, Tag, Word
 
 # Sudachi takes 49,149 bytes, and 65,535 once normalised, when one character can have become 33 bytes.
-PIECE = re.compile(r".{1,1900}\Z|.{1,1900}(?:(?<=[。\n])|\Z)|.{1,1900}(?<=[\W])|.{1,1900}(?<=[ぁ-ん])|.{1,1900}", re.DOTALL)
+PIECE = re.compile(
+    r".{1,1900}\Z|.{1,1900}(?:(?<=[。\n])|\Z)|.{1,1900}(?<=[\W])|.{1,1900}(?<=[ぁ-ん])|.{1,1900}", re.DOTALL
+)
 LATIN = re.compile(r"[A-Za-zÀ-ž\d][A-Za-zÀ-ž\d.']*")
 PLUGINS = "com.worksap.nlp.sudachi"
 NOUN = ["名詞", "普通名詞", "一般", "*", "*", "*"]
@@ -60,7 +62,7 @@ TAGS = {
 # Grammar that Sudachi files under nouns, verbs and adjectives, by normalised form.
 FUNCTION_WORDS = frozenset(
     """為る 有る 居る 成る 言う 出来る 因る 依る 於く つく 就く 来る 行く おる 仕舞う 下さる 頂く 致す 御座る 無い 対する 関する
-    こと 事 物 為 所 儘 訳 筈 等 達 様 さん 他 内 共 際 辺り 通り""".split()  # noqa: SIM905
+    こと 事 物 為 所 儘 訳 筈 等 達 様 さん 他 内 共 際 辺り 通り""".split()
 )
 
 

@@ -16,7 +16,9 @@ from taiyaku.indexer.words import Tokenised, Word
 MAX_SENTENCE = 200  # Words. Longer stretches are cut, which bounds the cost of aligning them.
 TERMINALS = frozenset("。．！？.!?")
 CLOSERS = frozenset("」』）】)]”’\"'")
-ABBREVIATION = re.compile(r"[A-Z]|Mrs?|Ms|Dr|Prof|St|Mt|No|Vol|Jr|Sr|Inc|Co|Corp|Ltd|Gen|Sen|Rep|Gov|Rev|Fig|vs|e\.g|i\.e")
+ABBREVIATION = re.compile(
+    r"[A-Z]|Mrs?|Ms|Dr|Prof|St|Mt|No|Vol|Jr|Sr|Inc|Co|Corp|Ltd|Gen|Sen|Rep|Gov|Rev|Fig|vs|e\.g|i\.e"
+)
 
 
 class _Numbering(dict[Any, int]):
@@ -56,7 +58,9 @@ def tokenise(texts: Sequence[tuple[Language, str]]) -> Tokenised:
     return Tokenised(numbering.words, numbers, np.diff(starts), np.diff(np.searchsorted(starts, text_starts)))
 
 
-def _sentence_starts(surfaces: list[str], tokens: NDArray[np.int32], text_starts: NDArray[np.int64]) -> NDArray[np.int64]:
+def _sentence_starts(
+    surfaces: list[str], tokens: NDArray[np.int32], text_starts: NDArray[np.int64]
+) -> NDArray[np.int64]:
     bare = [surface.strip() for surface in surfaces]
 
     def where(test: list[bool], back: int = 0) -> NDArray[np.bool_]:
@@ -69,7 +73,9 @@ def _sentence_starts(surfaces: list[str], tokens: NDArray[np.int32], text_starts
     abbreviation = [len(word) < 5 and bool(ABBREVIATION.fullmatch(word)) for word in bare]
     after_full_stop = where([word in ("。", "！", "？") for word in bare], 1) & ~where(closer) & ~where(terminal)
     after_period = (where(terminal, 1) & ~where(abbreviation, 2)) | (where(terminal, 2) & where(closer, 1))
-    begins = np.append(where(["\n" in surface for surface in surfaces]) | after_full_stop | after_period & where(opener), True)
+    begins = np.append(
+        where(["\n" in surface for surface in surfaces]) | after_full_stop | after_period & where(opener), True
+    )
     begins[text_starts] = True
     starts = np.flatnonzero(begins)
     for long in np.flatnonzero(np.diff(starts) > MAX_SENTENCE):

@@ -69,12 +69,13 @@ class Translator:
         vocabulary = ja.vocabulary
         readings = sounds.reading_keys(vocabulary.readings)
         units = self._words(ja, readings)
+        readable = np.array(list(map(bool, readings)), bool)
         compounds: dict[str, int] = {}
         occurrences = [np.empty((3, 0), np.int64)]
         for run in runs(ja, np.isin(ja.tags, NOMINAL), LONGEST_COMPOUND):
             spellings = run.joined(vocabulary.surfaces)
             found = self._look_up(spellings, names=spellings)
-            spoken = np.array([bool(key) for key in readings])[run.words].all(axis=1).tolist()
+            spoken = np.asarray(readable[run.words].all(axis=1)).tolist()
             for spelling, key, whole in zip(spellings, run.joined(readings), spoken, strict=True):
                 if whole and len(key) > 4 and key in self._by_sound:
                     _raise(found[spelling], self._by_sound[key], 1.0)
@@ -82,7 +83,9 @@ class Translator:
                 if strengths and compounds.setdefault(spelling, len(units)) == len(units):
                     units.append(strengths)
             numbers = np.array([compounds.get(spelling, -1) for spelling in spellings], np.int64)[run.rows]
-            occurrences.append(np.stack([run.starts, np.full_like(numbers, run.words.shape[1]), numbers])[:, numbers >= 0])
+            occurrences.append(
+                np.stack([run.starts, np.full_like(numbers, run.words.shape[1]), numbers])[:, numbers >= 0]
+            )
         columns = np.concatenate(occurrences, axis=1)
         return Translation(ja, self._table(units), *columns[:, np.argsort(columns[0], kind="stable")])
 
@@ -145,7 +148,9 @@ class Translator:
     def _add_loans(self, ja: Corpus, units: list[Strengths]) -> None:
         """Katakana that no dictionary explains goes to the English word that sounds most like it."""
         unexplained = [
-            unit for unit, term in enumerate(ja.terms) if KATAKANA.fullmatch(term) and max(units[unit].values(), default=0) < 0.8
+            unit
+            for unit, term in enumerate(ja.terms)
+            if KATAKANA.fullmatch(term) and max(units[unit].values(), default=0) < 0.8
         ]
         if not unexplained:
             return
@@ -160,7 +165,9 @@ class Translator:
                 if skeleton in alike:
                     alike[skeleton].append((spelling, term))
         for unit, sound, skeleton in zip(unexplained, spoken, wanted, strict=True):
-            ranked = sorted({(ratio(sound, spelling), term) for spelling, term in alike.get(skeleton, ())}, reverse=True)
+            ranked = sorted(
+                {(ratio(sound, spelling), term) for spelling, term in alike.get(skeleton, ())}, reverse=True
+            )
             needed = LOAN_LIKENESS + 10 * max(0, 4 - len(skeleton))
             for likeness, term in ranked[:3]:
                 if likeness >= max(needed, ranked[0][0] - 10):

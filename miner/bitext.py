@@ -13,7 +13,7 @@ from taiyaku.indexer.spellings import spell
 from taiyaku.indexer.words import Tag
 from taiyaku.miner.corpora import Corpora
 from taiyaku.miner.sentences import SentencePairs
-from taiyaku.models.arrays import Flags, Floats, Ints, owners, best_of_each, rows_of, span_codes, spread, starts_of
+from taiyaku.models.arrays import Flags, Floats, Ints, best_of_each, owners, rows_of, span_codes, spread, starts_of
 from taiyaku.models.readings import raise_reading_priors
 from taiyaku.models.spans import Links
 from taiyaku.models.threads import run_blocks
@@ -39,7 +39,9 @@ class Half(NamedTuple):
         tokens = corpus.tokens[spread(begin, end)]
         frequencies = np.bincount(tokens, minlength=len(corpus.tags))
         used, words = np.flatnonzero(frequencies), (np.cumsum(frequencies > 0, dtype=np.int32) - 1)[tokens]
-        vocabulary = Vocabulary(*(list(map(column.__getitem__, used.tolist())) for column in astuple(corpus.vocabulary)))
+        vocabulary = Vocabulary(
+            *(list(map(column.__getitem__, used.tolist())) for column in astuple(corpus.vocabulary))
+        )
         has_term = corpus.word_terms[tokens] >= 0
         tables = vocabulary, corpus.word_terms[used], frequencies[used], starts_of(end - begin), begin
         return cls(*tables, words, corpus.tags[tokens], np.flatnonzero(has_term), starts_of(has_term))
@@ -115,9 +117,14 @@ def _add_dictionary(corpora: Corpora, ja: Half, cells: Cells, priors: Floats) ->
     first = translation.compound_starts[found] - ja.origins[pairs] + ja.starts[pairs]
     positions = np.arange(len(ja.aligned))
     words = owners(cells.ja.starts), positions, positions + 1, cells.ja.words
-    compounds = pairs, ja.before[first], ja.before[first + translation.compound_lengths[found]], translation.compound_units[found]
+    compounds = (
+        pairs,
+        ja.before[first],
+        ja.before[first + translation.compound_lengths[found]],
+        translation.compound_units[found],
+    )
     for items in (words, compounds):
-        raise_priors(cells, rows_of(translation.table), *(column.astype(np.int64) for column in items), priors)
+        raise_priors(cells, rows_of(translation.table), np.stack(items).astype(np.int64), priors)
 
 
 def _add_readings(ja: Half, en: Half, cells: Cells, priors: Floats) -> None:

@@ -46,7 +46,9 @@ def find_candidates(corpora: Corpora, days: int | None) -> Candidates:
 
 def clear_winners(ja: Ints, en: Ints, cosines: Floats) -> Flags:
     """The pairs well ahead of every rival on both sides."""
-    return np.asarray((cosines > 1.3 * np.maximum(rivals(ja, cosines, 1), rivals(en, cosines, 1))[:, 0]) & (cosines > 0.1))
+    return np.asarray(
+        (cosines > 1.3 * np.maximum(rivals(ja, cosines, 1), rivals(en, cosines, 1))[:, 0]) & (cosines > 0.1)
+    )
 
 
 def lags(corpora: Corpora, ja: Ints, en: Ints) -> tuple[Ints, Flags]:
@@ -61,10 +63,14 @@ def day_windows(days: Ints, window: Window) -> Ints:
 
 def _queries(corpora: Corpora) -> Matrix:
     space, counts = corpora.space, corpora.unit_counts
-    return sparse.vstack(list(map_blocks(lambda block: space.queries(counts[block], QUERY_TERMS), len(corpora.ja), 2048)))
+    return sparse.vstack(
+        list(map_blocks(lambda block: space.queries(counts[block], QUERY_TERMS), len(corpora.ja), 2048))
+    )
 
 
-def _retrieve(corpora: Corpora, queries: Matrix, documents: Ints, window: Window | None, limit: int) -> tuple[Ints, Ints]:
+def _retrieve(
+    corpora: Corpora, queries: Matrix, documents: Ints, window: Window | None, limit: int
+) -> tuple[Ints, Ints]:
     windows = None if window is None else day_windows(corpora.ja.days[documents], window)
     hits = corpora.search("en", Queries(corpora.en.terms, queries[documents], windows, undated=True), limit)
     return documents[hits.queries], hits.documents

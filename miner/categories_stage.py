@@ -36,7 +36,9 @@ def build(corpora: Corpora, results: Path, min_score: float = MIN_SCORE) -> Outc
     order = np.argsort(-scores[rows, columns], kind="stable")
     rows, columns = rows[order], columns[order]
     ja_members, en_members = ja_paired.T.tocsr(), en_paired.T.tocsr()
-    examples = [np.intersect1d(_row(ja_members, a), _row(en_members, b))[:EXAMPLES] for a, b in zip(rows, columns, strict=True)]
+    examples = [
+        np.intersect1d(_row(ja_members, a), _row(en_members, b))[:EXAMPLES] for a, b in zip(rows, columns, strict=True)
+    ]
     table = {
         "ja": [ja.category_names[row] for row in rows],
         "en": [en.category_names[column] for column in columns],
@@ -49,8 +51,15 @@ def build(corpora: Corpora, results: Path, min_score: float = MIN_SCORE) -> Outc
         "ja_examples": [[ja.ids[document] for document in ja_documents[found]] for found in examples],
         "en_examples": [[en.ids[document] for document in en_documents[found]] for found in examples],
     }
-    sets = _set_table(ja, en, rows, columns, scores[rows, columns])
-    notes = [f"The {LANGUAGE_NAMES[side]} documents have no categories." for side in LANGUAGES if not corpora[side].category_names]
+    # Sets are built on ancestors too, which count the documents of all their descendants.
+    *ends, _, wider = overlap_scores(ja.lineages[ja_documents], en.lineages[en_documents])
+    matched = zip((*ends, wider), (rows, columns, scores[rows, columns]), strict=True)
+    sets = set_table(ja, en, *(np.append(inherited[wider >= max(min_score, 1e-9)], own) for inherited, own in matched))
+    notes = [
+        f"The {LANGUAGE_NAMES[side]} documents have no categories."
+        for side in LANGUAGES
+        if not corpora[side].category_names
+    ]
     if not notes and not len(rows):
         notes = [f"No two categories reached {min_score:g}. Try `taiyaku categories` with a lower --min-score."]
     tables = {"categories.tsv": table, "category-sets.tsv": sets, "category-trees.tsv": _tree_table(corpora)}
@@ -67,7 +76,9 @@ def _sample(categories: Matrix) -> Ints:
     return np.unique(documents[ranks_within(categories.indices, draws[documents]) < SAMPLE])
 
 
-def _shared_terms(en: Corpus, ja_profiles: Profiles, en_profiles: Profiles, rows: Ints, columns: Ints) -> list[list[str]]:
+def _shared_terms(
+    en: Corpus, ja_profiles: Profiles, en_profiles: Profiles, rows: Ints, columns: Ints
+) -> list[list[str]]:
     """The words that both categories use more than their collections do."""
     shared = ja_profiles.centroids[rows].minimum(en_profiles.centroids[columns]).tocsr()
     excess = shared.data - np.maximum(ja_profiles.background, en_profiles.background)[shared.indices]
@@ -81,14 +92,18 @@ def _shared_terms(en: Corpus, ja_profiles: Profiles, en_profiles: Profiles, rows
     return terms
 
 
-def _set_table(ja: Corpus, en: Corpus, rows: Ints, columns: Ints, scores: Floats) -> dict[str, list[object]]:
+def set_table(ja: Corpus, en: Corpus, rows: Ints, columns: Ints, scores: Floats) -> dict[str, list[object]]:
     """Matched pairs, and each category with its parent and grandparent, grow into sets that span both sides."""
     names, offset = ja.category_names + en.category_names, len(ja.category_names)
-    pairs: dict[tuple[int, ...], float] = dict(zip(zip(rows.tolist(), (columns + offset).tolist(), strict=True), scores.tolist(), strict=True))
+    pairs: dict[tuple[int, ...], float] = dict(
+        zip(zip(rows.tolist(), (columns + offset).tolist(), strict=True), scores.tolist(), strict=True)
+    )
     for corpus, first in ((ja, 0), (en, offset)):
         numbers = {name: number for number, name in enumerate(corpus.category_names, first)}
         pairs |= {(numbers[above], number): 1.0 for name, number in numbers.items() for above in lineage(name)[-3:-1]}
-    sets = Counter({items: score for items, score in grow_sets(pairs).items() if items[0] < offset <= items[-1]}).most_common()
+    sets = Counter(
+        {items: score for items, score in grow_sets(pairs).items() if items[0] < offset <= items[-1]}
+    ).most_common()
     return {
         "ja": [[names[item] for item in items if item < offset] for items, _ in sets],
         "en": [[names[item] for item in items if item >= offset] for items, _ in sets],

@@ -49,7 +49,10 @@ def run(
         opened, sources = session.workspace, None
         if ja is not None and en is not None:
             options = _given(encoding=encoding)
-            added = [analyse_source(opened, path, side, "run", options) for path, side in zip((ja, en), LANGUAGES, strict=True)]
+            added = [
+                analyse_source(opened, path, side, "run", options)
+                for path, side in zip((ja, en), LANGUAGES, strict=True)
+            ]
             sources = merged([source for source in opened.manifest.sources if source.added_by != "run"], added)
         session.commit(sources)
         results = session.ensure("pairs", settings), session.ensure("categories", {}), session.ensure("terms", {})
@@ -57,7 +60,12 @@ def run(
 
 
 def index(
-    source: Location, language: Language, *, workspace: Location = DEFAULT, encoding: str | None = None, jobs: int | None = None
+    source: Location,
+    language: Language,
+    *,
+    workspace: Location = DEFAULT,
+    encoding: str | None = None,
+    jobs: int | None = None,
 ) -> SourceRecord:
     """Adds a source. Indexing the same file again replaces its documents."""
     if language not in LANGUAGES:
@@ -133,7 +141,11 @@ def search(
 
 
 def _stage(
-    stage: str, settings: Settings, workspace: Location, dictionary: Location | Sequence[Location] | None, jobs: int | None
+    stage: str,
+    settings: Settings,
+    workspace: Location,
+    dictionary: Location | Sequence[Location] | None,
+    jobs: int | None,
 ) -> StageResult:
     with Session.start(workspace, jobs) as session:
         session.use_dictionaries(dictionary)

@@ -7,11 +7,22 @@ from typing import NamedTuple
 import numpy as np
 
 from taiyaku.indexer.progress import bar
+from taiyaku.indexer.words import Tag
 from taiyaku.miner import term_weights
 from taiyaku.miner.bitext import Bitext
+from taiyaku.miner.corpora import Corpora
 from taiyaku.miner.english_phrases import find_shapes
 from taiyaku.miner.entries import Pool, pool
-from taiyaku.miner.japanese_phrases import ADJECTIVE_NOUN, KINDS, NAME, NOUN, NOUN_NOUN, VERB_NOUN, Phrases, find_phrases
+from taiyaku.miner.japanese_phrases import (
+    ADJECTIVE_NOUN,
+    KINDS,
+    NAME,
+    NOUN,
+    NOUN_NOUN,
+    VERB_NOUN,
+    Phrases,
+    find_phrases,
+)
 from taiyaku.miner.sightings import Sightings, find_sightings
 from taiyaku.miner.verb_phrases import english_verb, japanese_verbs, link_strength
 from taiyaku.miner.wording import Wording
@@ -37,16 +48,20 @@ class Entry(NamedTuple):
 class Glossary:
     """Finds every sighting once; `entries` then cuts them at a probability."""
 
-    def __init__(self, bitext: Bitext, documents: Ints) -> None:
+    def __init__(self, corpora: Corpora, bitext: Bitext) -> None:
         self._bitext = bitext
-        self._documents = documents  # Of each sentence pair.
+        self._documents = corpora.ja.documents_of(bitext.pairs.ja_first)
+        self._in_title = corpora.en.in_title(bitext.pairs.en_first)
+        self._in_title |= bitext.en.tags[bitext.en.starts[1:] - 1] != Tag.SYMBOL  # A heading has no full stop.
         self._wording = Wording(bitext.en)
         with bar("Finding terms", 3) as progress:
             self.phrases: Phrases = find_phrases(bitext.ja)
             progress.update()
             self.sightings = self._sight()
             progress.update()
-            self._en_keys, _ = bitext.en.spell(self.sightings.en_first, self.sightings.en_last, self._wording.key_parts())
+            self._en_keys, _ = bitext.en.spell(
+                self.sightings.en_first, self.sightings.en_last, self._wording.key_parts()
+            )
 
     def _sight(self) -> Sightings:
         shapes, size = find_shapes(self._bitext.en), len(self.phrases.first)
@@ -75,12 +90,12 @@ class Glossary:
         ja_first, ja_last, kinds = phrases.first[seen.phrases], phrases.last[seen.phrases], phrases.kinds[seen.phrases]
         ja_forms, spellings = ja.spell(ja_first, ja_last, _ja_surfaces(self._bitext))
         en_forms, _ = en.spell(seen.en_first, seen.en_last, en.vocabulary.surfaces)
-        opens = np.isin(seen.en_first, en.starts)
+        opens = np.isin(seen.en_first, en.starts) | self._in_title[seen.pairs]
         # A phrase such as 父の死 is only a term if it recurs, is a title, or is a name in English.
         is_title = phrases.signals["whole_sentence"][seen.phrases]
         is_name = en.where(lambda word: word.lstrip().istitle())[seen.en_last - 1] & (kinds == NOUN_NOUN)
         is_name &= en.where(lambda word: word.lstrip().istitle())[seen.en_first] & ~opens
-        free_phrase = np.isin(kinds, (NOUN_NOUN, ADJECTIVE_NOUN))[candidates.best] & (candidates.counts < 3)
+        free_phrase = np.isin(kinds, (NOUN_NOUN, ADJECTIVE_NOUN))[candidates.best] & (candidates.counts < 2)
         free_phrase &= np.bincount(candidates.members, is_title | is_name) == 0
         chosen = _chosen(candidates, probabilities, min_probability) & ~free_phrase
         usual_ja = _commonest(candidates.members, ja_forms, np.ones(len(opens))).tolist()
@@ -88,7 +103,7 @@ class Glossary:
         forms, readings = ja_forms.tolist(), ja.vocabulary.readings
         for entry, rows in self._members(candidates, chosen, seen):
             j, e, example = usual_ja[entry], usual_en[entry], rows[0]
-            is_named = kinds[j] == NAME
+            is_named = phrases.named[seen.phrases[j]]
             written = spellings[forms[j]]
             yield Entry(
                 written,
@@ -99,7 +114,10 @@ class Glossary:
                 sorted({spellings[forms[row]] for row in rows} - {written}),
                 "".join(map(readings.__getitem__, ja.words[ja_first[j] : ja_last[j]].tolist())),
                 seen.pairs[rows].tolist(),
-                (ja.text(ja_first[example], ja_last[example]), en.text(seen.en_first[example], seen.en_last[example]).strip()),
+                (
+                    ja.text(ja_first[example], ja_last[example]),
+                    en.text(seen.en_first[example], seen.en_last[example]).strip(),
+                ),
             )
 
     def _verb_nouns(self, min_probability: float) -> Iterator[Entry]:
@@ -124,18 +142,34 @@ class Glossary:
         logits = np.minimum(seen.logits, 1) + 3 * (linked - 0.8) + supported
         found, seen, slots = [found[row] for row in kept], seen._replace(logits=logits).select(kept), slots[kept]
         en_keys = _numbered(list(zip(self._en_keys[rows[kept]].tolist(), (match.verb for match in found), strict=True)))
-        candidates = pool(ja_keys[slots], en_keys, seen.logits, self._documents[seen.pairs], np.ones(len(kept), bool), np.bincount(ja_keys))
+        candidates = pool(
+            ja_keys[slots],
+            en_keys,
+            seen.logits,
+            self._documents[seen.pairs],
+            np.ones(len(kept), bool),
+            np.bincount(ja_keys),
+        )
         probabilities = candidates.probabilities(term_weights.ENTRY)
         surfaces = _ja_surfaces(self._bitext)
         for entry, members in self._members(candidates, _chosen(candidates, probabilities, min_probability), seen):
             example = members[0]
             # An active sentence shows the article; a passive one has it before its subject all the same.
-            row = max(members, key=lambda member: (found[member].token < seen.en_first[member], found[member].determiner in ("a", "an")))
+            row = max(
+                members,
+                key=lambda member: (
+                    found[member].token < seen.en_first[member],
+                    found[member].determiner in ("a", "an"),
+                ),
+            )
             phrase, verb = seen.phrases[row], found[row]
-            opens = seen.en_first[row] == en.starts[seen.pairs[row]]
-            noun = self._wording.term(seen.en_first[row], seen.en_last[row], opens, phrases.kinds[phrase] == NAME, singular=False)
+            opens = seen.en_first[row] == en.starts[seen.pairs[row]] or self._in_title[seen.pairs[row]]
+            noun = self._wording.term(
+                seen.en_first[row], seen.en_last[row], opens, phrases.named[phrase], singular=False
+            )
             yield Entry(
-                "".join(map(surfaces.__getitem__, ja.words[phrases.first[phrase] : phrases.last[phrase]].tolist())) + verbs.endings[slots[row]],
+                "".join(map(surfaces.__getitem__, ja.words[phrases.first[phrase] : phrases.last[phrase]].tolist()))
+                + verbs.endings[slots[row]],
                 " ".join(filter(None, (verb.verb, verb.determiner, noun))),
                 KINDS[VERB_NOUN],
                 probabilities[entry],
@@ -145,14 +179,19 @@ class Glossary:
                 seen.pairs[members].tolist(),
                 (
                     ja.text(phrases.first[seen.phrases[example]], verbs.verbs[slots[example]] + 1),
-                    en.text(min(found[example].token, seen.en_first[example]), max(found[example].token + 1, seen.en_last[example])).strip(),
+                    en.text(
+                        min(found[example].token, seen.en_first[example]),
+                        max(found[example].token + 1, seen.en_last[example]),
+                    ).strip(),
                 ),
             )
 
     def _members(self, candidates: Pool, chosen: Flags, seen: Sightings) -> Iterator[tuple[int, list[int]]]:
         """Each chosen entry's sightings, the best example first: a sure, full sentence that is not too long."""
         lengths = np.diff(self._bitext.en.starts)[seen.pairs]
-        merit = logistic(seen.logits) + self._bitext.pairs.probabilities[seen.pairs] - 0.3 * np.abs(np.log(lengths / 18))
+        merit = (
+            logistic(seen.logits) + self._bitext.pairs.probabilities[seen.pairs] - 0.3 * np.abs(np.log(lengths / 18))
+        )
         order = np.lexsort((-merit, candidates.members)).tolist()
         starts = starts_of(np.bincount(candidates.members)).tolist()
         for entry in np.flatnonzero(chosen).tolist():

@@ -14,16 +14,20 @@ NOUN, NAME, NOUN_NOUN, ADJECTIVE_NOUN, VERB_NOUN = range(len(KINDS))
 LONGEST = 8  # Tokens.
 KATAKANA = re.compile("[ァ-ヺー]+")
 HIRAGANA = re.compile("[ぁ-ゖー]{1,2}")
-TIME_UNITS = ("年", "月", "日", "時", "分", "秒", "世紀", "歳", "年代", "年間", "日間", "年度", "週間", "時間", "か月", "ヶ月")
+TIME_UNITS = "年 月 日 時 分 秒 世紀 歳 年代 年間 日間 年度 週間 時間 か月 ヶ月".split()
 # Words that place or count a term without being part of it.
-TRAILERS = ("的", "等", "中", "内", "後", "前", "時", "上", "間", "頃", "側", "用", "以降", "以外", "以上", "以下", "同士", "自体", "自身", "ら")
-LEADERS = ("各", "同", "約", "計", "当", "全", "元", "現", "第", "お", "ご", "当該")
+TRAILERS = (
+    "的 等 中 内 後 前 時 上 間 頃 側 用 以降 以外 以上 以下 同士 自体 自身 ら 毎 ごと なし 経由 向け 関連 出身".split()
+)
+LEADERS = ("各", "同", "約", "計", "当", "第", "お", "ご", "当該")
+ADVERBS = "現在 以前 以後 以降 当時 当初 今回 今後 最近 その後 はじめ のち 通常 本来 複数 多く 一部 自分 次 すべて 全て".split()
 
 
 class Phrases(NamedTuple):
     first: Ints  # Tokens.
     last: Ints
     kinds: Ints
+    named: Flags  # Has a proper noun.
     keys: Ints  # Spelling variants share a number.
     signals: dict[str, Flags]
 
@@ -41,7 +45,9 @@ def find_phrases(ja: Half) -> Phrases:
     seam = ja.shifted(joiner | leader | ja.tagged(Tag.ADVERBIAL, Tag.COUNTER), -1) | joiner | number | trailer
     seam |= person & ~ja.shifted(person | ja.tagged(Tag.PREFIX), -1)
     can_open = nominal & (opens | ~ja.tagged(Tag.SUFFIX) & ~ja.shifted(number, -1)) & ~(leader & ja.tagged(Tag.PREFIX))
-    can_close = nominal & ~ja.tagged(Tag.PREFIX, Tag.ADJECTIVE) & ~(trailer & ja.tagged(Tag.SUFFIX, Tag.ADVERBIAL))
+    can_open &= ~ja.among(*ADVERBS)
+    can_close = nominal & ~ja.tagged(Tag.PREFIX, Tag.ADJECTIVE) & ~trailer
+    can_close &= ~ja.where(lambda surface: len(surface) > 2 and surface.endswith("的"))
     can_close &= ~(number & ~ja.shifted(ja.tagged(Tag.FOREIGN), -1)) & ~(ja.among(*TIME_UNITS) & ja.shifted(number, -1))
 
     starts = np.flatnonzero(can_open)
@@ -53,16 +59,17 @@ def find_phrases(ja: Half) -> Phrases:
 
     def count(flags: Flags) -> Ints:
         totals = starts_of(flags)
-        return totals[last] - totals[first]
+        return np.asarray(totals[last] - totals[first])
 
     native = ja.where(lambda surface: not surface.isascii() and not HIRAGANA.fullmatch(surface))
     core = ja.tagged(Tag.NOUN, Tag.ACTION, Tag.NAME, Tag.PERSON)
-    quantity = number & ja.where(str.isascii) & ~ja.shifted(ja.tagged(Tag.FOREIGN), -1)
+    quantity = number & ja.where(lambda surface: surface[:1].isascii()) & ~ja.shifted(ja.tagged(Tag.FOREIGN), -1)
     usable = can_close[last - 1] & (count(quantity) == 0) & (count(native & nominal) > 0) & (last - first <= LONGEST)
     usable &= (count(core) > 0) | (last - first > 2)
-    kinds = np.where((kinds == NOUN) & (count(ja.tagged(Tag.NAME, Tag.PERSON)) > 0), NAME, kinds)
+    named = count(ja.tagged(Tag.NAME, Tag.PERSON)) > 0
+    kinds = np.where((kinds == NOUN) & named, NAME, kinds)
     has_joiner = count(joiner & ja.among("・"))[usable] > 0
-    first, last, kinds = first[usable], last[usable], kinds[usable]
+    first, last, kinds, named = first[usable], last[usable], kinds[usable], named[usable]
 
     left_whole, right_whole = opens[first] | (kinds == ADJECTIVE_NOUN), closes[last - 1]
     left_seam, right_seam = ~left_whole & seam[first], ~right_whole & np.append(seam, False)[last]
@@ -77,7 +84,14 @@ def find_phrases(ja: Half) -> Phrases:
         "whole_sentence": np.isin(first, ja.starts) & np.isin(last, ja.starts),
     }
     # A part of a compound is a term only if it also stands by itself somewhere.
-    return Phrases(first[alone], last[alone], kinds[alone], keys[alone], {name: flags[alone] for name, flags in signals.items()})
+    return Phrases(
+        first[alone],
+        last[alone],
+        kinds[alone],
+        named[alone],
+        keys[alone],
+        {name: flags[alone] for name, flags in signals.items()},
+    )
 
 
 def variant_parts(ja: Half) -> list[str]:
@@ -109,8 +123,10 @@ def _joiners(ja: Half, nominal: Flags) -> Flags:
     person, latin = ja.tagged(Tag.PERSON), ja.tagged(Tag.FOREIGN)
     foreign = latin | ja.where(KATAKANA.fullmatch)
     spaced = between(person, nominal) | between(latin, foreign | ja.tagged(Tag.NUMBER))
-    return ja.among("・", "=", "＝") & between(foreign, foreign) | ja.among("-") & between(latin, latin) | (
-        ja.where((" ", "\u3000").__contains__) & spaced
+    return (
+        ja.among("・", "=", "＝") & between(foreign, foreign)
+        | ja.among("-") & between(latin, latin)
+        | (ja.where((" ", "\u3000").__contains__) & spaced)
     )
 
 

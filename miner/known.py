@@ -17,7 +17,11 @@ def _words(text: str) -> frozenset[str]:
 
 
 def _spellings(entry: Entry) -> list[str]:
-    return list(dict.fromkeys(form for written in (entry.ja, *entry.variants) for form in (written, re.sub("[ ・]", "", written))))
+    return list(
+        dict.fromkeys(
+            form for written in (entry.ja, *entry.variants) for form in (written, re.sub("[ ・]", "", written))
+        )
+    )
 
 
 def in_general_dictionary(entries: Sequence[Entry]) -> list[bool]:
@@ -32,7 +36,11 @@ def in_general_dictionary(entries: Sequence[Entry]) -> list[bool]:
     part_sound = dict(zip(parts, sounds.romaji_keys(parts), strict=True))
 
     def same_name(name: str, mined: str) -> bool:
-        if " " in name and " " in mined and {*map(part_sound.get, name.split())} == {*map(part_sound.get, mined.split())}:
+        if (
+            " " in name
+            and " " in mined
+            and {*map(part_sound.get, name.split())} == {*map(part_sound.get, mined.split())}
+        ):
             return True
         return sound[name] == sound[mined]
 

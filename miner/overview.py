@@ -29,7 +29,8 @@ def status(workspace: Location = DEFAULT) -> Status:
     changed = [source.path for source in manifest.sources if has_changed(source)]
     current = [] if changed else current_stages(opened)
     states: dict[str, State] = {
-        stage: "up to date" if stage in current else "out of date" if stage in manifest.stages else "not run" for stage in NEEDS
+        stage: "up to date" if stage in current else "out of date" if stage in manifest.stages else "not run"
+        for stage in NEEDS
     }
     results = {stage: result_of(opened, stage, skipped=True) for stage in NEEDS if stage in manifest.stages}
     return Status(opened.folder, manifest.format, manifest.sources, changed, manifest.dictionaries, states, results)

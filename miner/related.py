@@ -46,9 +46,7 @@ def relate(corpora: Corpora, candidates: Candidates) -> Floats:
     signals["en_neighbours"] = rivals(en, signals["cosine"], NEIGHBOURS).mean(axis=1)
     sure = clear_winners(ja, en, signals["cosine"])
     for _ in range(2):
-        rates = priors.partner_evidence(corpora.ja.categories, ja[sure])[ja]
-        rates += priors.partner_evidence(corpora.en.categories, en[sure])[en]
-        model = PairModel(WEIGHTS).fit(ja, en, signals | _context_signals(corpora, ja, en, sure), rates / 2)
+        model = PairModel(WEIGHTS).fit(ja, en, signals | _context_signals(corpora, ja, en, sure))
         sure = model.probabilities_ > 0.5
     return model.probabilities_
 
@@ -95,7 +93,9 @@ def _context_signals(corpora: Corpora, ja: Ints, en: Ints, sure: Flags) -> Signa
     ja_categories, en_categories = corpora.ja.categories, corpora.en.categories
     lengths = np.log(corpora.unit_counts.sum(axis=1) + 5)[ja] - np.log(corpora.en.term_counts.sum(axis=1) + 5)[en]
     random = np.random.default_rng(0)
-    chance, chance_known = lags(corpora, *(random.integers(len(side), size=200_000) for side in (corpora.ja, corpora.en)))
+    chance, chance_known = lags(
+        corpora, *(random.integers(len(side), size=200_000) for side in (corpora.ja, corpora.en))
+    )
     found, known = lags(corpora, ja, en)
     lag = np.zeros(len(ja))
     lag[known] = priors.lag_evidence(found[known], sure[known], chance[chance_known])

@@ -41,7 +41,12 @@ class Hit:
 
 
 def find(
-    corpora: Corpora, text: str, categories: Sequence[str], since: str | date | None, until: str | date | None, limit: int
+    corpora: Corpora,
+    text: str,
+    categories: Sequence[str],
+    since: str | date | None,
+    until: str | date | None,
+    limit: int,
 ) -> list[Hit]:
     if len(text) > MAX_QUERY:
         raise InputError(f"the query is longer than {MAX_QUERY:,} characters")
@@ -54,7 +59,9 @@ def find(
     first, last = read_days([str(since or ""), str(until or "")], ["--from", "--to"])
     if last != UNDATED and first > last:
         raise InputError(f"--from {iso(first)} is after --to {iso(last)}")
-    windows = np.array([[max(first, ALL_DAYS[0]), ALL_DAYS[1] if last == UNDATED else last]]) if since or until else None
+    windows = (
+        np.array([[max(first, ALL_DAYS[0]), ALL_DAYS[1] if last == UNDATED else last]]) if since or until else None
+    )
     names = _category_names(corpora, categories)
     wanted = sparse.csr_array(np.ones((1, len(names)))) if names else None
 
@@ -65,14 +72,21 @@ def find(
         if side != language:
             weights |= _into_english(corpora, query) if side == "en" else _into_japanese(corpora, query)
         frequencies = sparse.csr_array(np.array([list(weights.values())], np.float32))
-        found = corpora.search(side, Queries(list(weights), frequencies, windows, False, names, wanted), min(limit, len(corpora[side])))
-        hits += [_hit(corpora[side], side, document, score, weights) for document, score in zip(found.documents.tolist(), found.scores.tolist(), strict=True)]
+        found = corpora.search(
+            side, Queries(list(weights), frequencies, windows, False, names, wanted), min(limit, len(corpora[side]))
+        )
+        hits += [
+            _hit(corpora[side], side, document, score, weights)
+            for document, score in zip(found.documents.tolist(), found.scores.tolist(), strict=True)
+        ]
     return hits
 
 
 def _as_corpus(texts: Sequence[tuple[Language, str]]) -> Corpus:
     passages = [passage for language, text in texts for passage in ((language, ""), (language, text), (language, ""))]
-    return Corpus.assemble([tokenise(passages)], Catalogue([""] * len(texts), [UNDATED] * len(texts), [()] * len(texts)))
+    return Corpus.assemble(
+        [tokenise(passages)], Catalogue([""] * len(texts), [UNDATED] * len(texts), [()] * len(texts))
+    )
 
 
 def _category_names(corpora: Corpora, categories: Sequence[str]) -> list[str]:
@@ -81,8 +95,12 @@ def _category_names(corpora: Corpora, categories: Sequence[str]) -> list[str]:
     for path in map(category_path, categories):
         matching = [path] if path in known else [name for name in known if name.casefold() == path.casefold()]
         if not matching:
-            near = [name for name in known if path.casefold() in name.casefold()][:5] or get_close_matches(path, known, 5)
-            raise InputError(f"no document has the category {path!r}" + (f"; did you mean {', '.join(near)}?" if near else ""))
+            near = [name for name in known if path.casefold() in name.casefold()][:5] or get_close_matches(
+                path, known, 5
+            )
+            raise InputError(
+                f"no document has the category {path!r}" + (f"; did you mean {', '.join(near)}?" if near else "")
+            )
         names += matching
     return names
 
@@ -103,7 +121,13 @@ def _into_japanese(corpora: Corpora, query: Corpus) -> Counter[str]:
     ja = corpora.ja
     table = Translator(query, corpora.dictionary).translate_words(ja).T.tocsr()
     # Of the many words for one thing, those that the collection really uses come first.
-    usage = np.log(2 + np.bincount(ja.word_terms[ja.word_terms >= 0], np.bincount(ja.tokens[:5_000_000], minlength=len(ja.tags))[ja.word_terms >= 0]))
+    usage = np.log(
+        2
+        + np.bincount(
+            ja.word_terms[ja.word_terms >= 0],
+            np.bincount(ja.tokens[:5_000_000], minlength=len(ja.tags))[ja.word_terms >= 0],
+        )
+    )
     chosen = _shares(top_per_row(table, TRANSLATIONS, table.data**2 * usage[table.indices]))
     weights = query.term_counts @ chosen
     return Counter(dict(zip(map(ja.terms.__getitem__, weights.indices), weights.data.tolist(), strict=True)))
@@ -122,4 +146,12 @@ def _hit(corpus: Corpus, language: Language, document: int, score: float, weight
     if len(snippet) > SNIPPET[language]:
         snippet = snippet[: SNIPPET[language] - 1] + "…"
     catalogue = corpus.catalogue
-    return Hit(language, catalogue.ids[document], corpus.heading(document, 80), snippet, iso(catalogue.days[document]), catalogue.categories[document], score)
+    return Hit(
+        language,
+        catalogue.ids[document],
+        corpus.heading(document, 80),
+        snippet,
+        iso(catalogue.days[document]),
+        catalogue.categories[document],
+        score,
+    )

@@ -30,7 +30,7 @@ class SentencePairs(NamedTuple):
     probabilities: Floats
 
     def select(self, rows: Ints | Flags) -> Self:
-        return self._make(column[rows] for column in self)
+        return type(self)(*(column[rows] for column in self))
 
 
 def pair_sentences(corpora: Corpora, ja_documents: Ints, en_documents: Ints) -> SentencePairs:
@@ -51,12 +51,14 @@ class _Sentences:
         self.starts = starts_of(last - first)
         self.documents = owners(self.starts)
         self.tokens = corpus.sentence_starts[self.numbers], corpus.sentence_starts[self.numbers + 1]
-        self.is_title = self.numbers < corpus.sentence_range(documents, 0, 0)[1][self.documents]
+        self.is_title = corpus.in_title(self.numbers)
 
     def neighbours(self, sentences: Ints, step: int) -> Ints:
         """The next or previous sentence of the same passage, or -1."""
         near = (sentences + step).clip(0, len(self.numbers) - 1)
-        together = (self.documents[near] == self.documents[sentences]) & (self.is_title[near] == self.is_title[sentences])
+        together = (self.documents[near] == self.documents[sentences]) & (
+            self.is_title[near] == self.is_title[sentences]
+        )
         return np.where(together & (near != sentences), near, -1)
 
 

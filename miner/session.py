@@ -52,7 +52,9 @@ class Session:
 
     def commit(self, sources: Sequence[SourceRecord] | None = None) -> None:
         """Settles the sources, by default those already there, analysing again any whose file has changed."""
-        use_sources(self.workspace, refreshed(self.workspace, self.workspace.manifest.sources if sources is None else sources))
+        use_sources(
+            self.workspace, refreshed(self.workspace, self.workspace.manifest.sources if sources is None else sources)
+        )
         self.corpora.sync()
         self.workspace.save()
 

@@ -22,7 +22,7 @@ class Sightings(NamedTuple):
     logits: Floats
 
     def select(self, rows: Ints | Flags) -> Self:
-        return self._make(column[rows] for column in self)
+        return type(self)(*(column[rows] for column in self))
 
 
 def weigh(signals: Mapping[str, Floats | Flags | Ints], weights: Mapping[str, float]) -> Floats:
@@ -38,7 +38,9 @@ def find_sightings(
     edges.joining[shapes.barred] = -np.inf
     pairs = ja.pairs_of(phrases.first[rows])
     link_weights = np.array([weights[name] for name in FEATURES], np.float32)
-    matches = match_spans(bitext.links, edges, link_weights, pairs, ja.before[phrases.first[rows]], ja.before[phrases.last[rows]], keep)
+    matches = match_spans(
+        bitext.links, edges, link_weights, pairs, ja.before[phrases.first[rows]], ja.before[phrases.last[rows]], keep
+    )
     found = np.nonzero(np.isfinite(matches.scores))
     rows, pairs, first, last = rows[found[0]], pairs[found[0]], matches.first[found], matches.last[found]
 
@@ -51,5 +53,6 @@ def find_sightings(
     signals |= {name: flags[rows] for name, flags in phrases.signals.items()}
     signals["name_in_lower_case"] = (phrases.kinds[rows] == NAME) & ~shapes.capitalised[first]
     signals["sentence"] = bitext.pairs.probabilities[pairs].astype(np.float32)
+    signals["guess"] = (1 - signals["sentence"]) * (1 - np.asarray(signals["ja_supported"], np.float32))
     signals["bias"] = np.ones(len(rows), np.float32)
     return Sightings(rows, pairs, shapes.first[first], shapes.last[last - 1], weigh(signals, weights)), signals

@@ -33,5 +33,7 @@ def mining_recipe() -> str:
     """Takes in the code itself, since two installs from git can share a version number."""
     root = Path(__file__).parent.parent
     rooms = (root / room for room in ("indexer", "miner", "models"))
-    files = sorted(path for room in rooms for path in room.rglob("*.*") if path.suffix in (".py", ".html", ".js", ".css"))
+    files = sorted(
+        path for room in rooms for path in room.rglob("*.*") if path.suffix in (".py", ".html", ".js", ".css")
+    )
     return sign([version(name) for name in MINING_LIBRARIES], list(map(digest, files)))

@@ -20,7 +20,11 @@ from taiyaku.miner.workspace import Location, Workspace
 
 
 def analyse_source(
-    workspace: Workspace, location: Location, language: Language, added_by: Literal["run", "index"], options: dict[str, Any]
+    workspace: Workspace,
+    location: Location,
+    language: Language,
+    added_by: Literal["run", "index"],
+    options: dict[str, Any],
 ) -> SourceRecord:
     """Stores the analysis, unless it is there already. The workspace does not use it until `use_sources`."""
     given = Path(location)
@@ -35,14 +39,21 @@ def analyse_source(
     corpus = analysis.analyse(read_documents(given, **options))
     with aside(workspace.sources / key) as folder:
         corpus.save(folder)
-    counts = len(corpus), int((corpus.days != UNDATED).sum()), len({name for names in corpus.catalogue.categories for name in names})
+    counts = (
+        len(corpus),
+        int((corpus.days != UNDATED).sum()),
+        len({name for names in corpus.catalogue.categories for name in names}),
+    )
     return SourceRecord(str(path), language, added_by, options, seen, analysis_recipe(), key, *counts, analysis.skipped)
 
 
 def merged(kept: Sequence[SourceRecord], added: Sequence[SourceRecord]) -> list[SourceRecord]:
     """The same file, or the same content moved elsewhere, replaces its earlier self."""
     paths, keys = {(source.language, source.path) for source in added}, {source.key for source in added}
-    return [*(source for source in kept if (source.language, source.path) not in paths and source.key not in keys), *added]
+    return [
+        *(source for source in kept if (source.language, source.path) not in paths and source.key not in keys),
+        *added,
+    ]
 
 
 def refreshed(workspace: Workspace, records: Sequence[SourceRecord]) -> list[SourceRecord]:
@@ -52,7 +63,11 @@ def refreshed(workspace: Workspace, records: Sequence[SourceRecord]) -> list[Sou
         if not is_stored and not Path(record.path).exists():
             raise WorkspaceError(f"the analysis of {record.path} is missing from the workspace, and so is the file")
         is_stale = has_changed(record) or not is_stored
-        fresh.append(analyse_source(workspace, record.path, record.language, record.added_by, record.options) if is_stale else record)
+        fresh.append(
+            analyse_source(workspace, record.path, record.language, record.added_by, record.options)
+            if is_stale
+            else record
+        )
     return fresh
 
 

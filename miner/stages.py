@@ -60,7 +60,11 @@ def is_current(workspace: Workspace, stage: str, settings: Settings) -> bool:
 def current_stages(workspace: Workspace) -> list[str]:
     records, current = workspace.manifest.stages, []
     for stage, needs in NEEDS.items():
-        if stage in records and all(name in current for name in needs) and is_current(workspace, stage, records[stage].settings):
+        if (
+            stage in records
+            and all(name in current for name in needs)
+            and is_current(workspace, stage, records[stage].settings)
+        ):
             current.append(stage)
     return current
 

@@ -17,9 +17,10 @@ from taiyaku.miner.pairs_stage import read_pairs
 from taiyaku.miner.sentences import SentencePairs, pair_sentences
 from taiyaku.miner.stages import Outcome
 
-MIN_SCORE = 0.4
+MIN_SCORE = 0.3
 MIN_SENTENCE_SCORE = 0.5
 EVERYDAY = 0.7  # What is left of the score of a common word in its dictionary sense.
+RARITY = 0.2  # What a term seen only once loses.
 MAX_CATEGORY_PAIRS = 3
 DATE_OR_NUMBER = re.compile(
     r"(?i)[\W\d]*(?:(?:january|february|march|april|may|june|july|august|september|october|november|december|"
@@ -34,7 +35,7 @@ def build(corpora: Corpora, results: Path, min_score: float = MIN_SCORE) -> Outc
     if len(pairs.probabilities):
         bitext = align_words(corpora, pairs)
         evidence = bitext.pairs
-        glossary = Glossary(bitext, corpora.ja.documents_of(evidence.ja_first))
+        glossary = Glossary(corpora, bitext)
         entries = list(filter(_is_term, glossary.entries(min_score)))
     sure = np.flatnonzero(pairs.probabilities >= MIN_SENTENCE_SCORE)
     sentences = _sentence_table(corpora, pairs.select(sure[np.argsort(-pairs.probabilities[sure], kind="stable")]))
@@ -45,13 +46,19 @@ def build(corpora: Corpora, results: Path, min_score: float = MIN_SCORE) -> Outc
     elif not len(pairs.probabilities):
         notes.append("No sentences of the related documents correspond. Try a --dictionary of the field.")
     elif not entries:
-        notes.append(f"No term pair reached {min_score:g}. Try `taiyaku terms` with a lower --min-score, or more documents.")
+        notes.append(
+            f"No term pair reached {min_score:g}. Try `taiyaku terms` with a lower --min-score, or more documents."
+        )
     counts = {"sentence pairs": len(sure), "glossary entries": len(terms["ja"])}
     return Outcome({"terms.tsv": terms, "sentences.tsv": sentences}, counts, notes)
 
 
 def _is_term(entry: Entry) -> bool:
-    return not DATE_OR_NUMBER.fullmatch(entry.en) and len(entry.en) > 1 and english.fold(entry.ja) != english.fold(entry.en)
+    return (
+        not DATE_OR_NUMBER.fullmatch(entry.en)
+        and len(entry.en) > 1
+        and english.fold(entry.ja) != english.fold(entry.en)
+    )
 
 
 def _sentence_table(corpora: Corpora, pairs: SentencePairs) -> dict[str, list[str] | list[float]]:
@@ -69,7 +76,7 @@ def _term_table(corpora: Corpora, pairs: SentencePairs, entries: list[Entry]) ->
     listed = in_general_dictionary(entries)
     everyday = general_dictionary().everyday([entry.ja for entry in entries])
     scores = [
-        entry.probability * (EVERYDAY if is_listed and entry.ja in everyday else 1)
+        entry.probability * (1 - RARITY / entry.count**0.5) * (EVERYDAY if is_listed and entry.ja in everyday else 1)
         for entry, is_listed in zip(entries, listed, strict=True)
     ]
     ranked = sorted(range(len(entries)), key=lambda row: (-round(scores[row], 4), -entries[row].count, entries[row].ja))
@@ -79,11 +86,17 @@ def _term_table(corpora: Corpora, pairs: SentencePairs, entries: list[Entry]) ->
     order = list(distinct.values())
     entries = [entries[row] for row in order]
     examples = _sentence_table(corpora, pairs.select(np.array([entry.pairs[0] for entry in entries], np.int64)))
-    ja_documents, en_documents = corpora.ja.documents_of(pairs.ja_first).tolist(), corpora.en.documents_of(pairs.en_first).tolist()
+    ja_documents, en_documents = (
+        corpora.ja.documents_of(pairs.ja_first).tolist(),
+        corpora.en.documents_of(pairs.en_first).tolist(),
+    )
 
     @cache
     def category_pairs(pair: int) -> list[str]:
-        ja, en = corpora.ja.catalogue.categories[ja_documents[pair]], corpora.en.catalogue.categories[en_documents[pair]]
+        ja, en = (
+            corpora.ja.catalogue.categories[ja_documents[pair]],
+            corpora.en.catalogue.categories[en_documents[pair]],
+        )
         return [f"{a} = {b}" for a in ja[:8] or [""] for b in en[:8] or [""] if a or b]
 
     def commonest_categories(entry: Entry) -> list[str]:

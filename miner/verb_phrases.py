@@ -12,13 +12,29 @@ from taiyaku.miner.bitext import Bitext, Half
 from taiyaku.miner.japanese_phrases import light_verbs
 from taiyaku.models.arrays import Flags, Floats, Ints
 
-PARTICLES = frozenset("up out off down over back away into to in on at for with from as against through".split())  # noqa: SIM905
+PARTICLES = frozenset("up out off down over back away into to in on at for with from as against through".split())
 ADVERB_PARTICLES = frozenset(("up", "out", "off", "down", "over", "back", "away"))
 DETERMINERS = {"a": "a", "an": "an", "the": "the", "any": "", "some": "", "all": "", "this": "the", "that": "the",
                "these": "the", "those": "the", "each": "a", "its": "its", "their": "one's", "his": "one's",
                "her": "one's", "our": "one's", "your": "one's", "my": "one's", "no": None}  # fmt: skip
 BE = frozenset(("is", "are", "was", "were", "be", "been", "being"))
-AUXILIARIES = BE | {"has", "have", "had", "will", "would", "can", "could", "may", "must", "should", "also", "now", "then", "not"}
+AUXILIARIES = BE | {
+    "has",
+    "have",
+    "had",
+    "will",
+    "would",
+    "can",
+    "could",
+    "may",
+    "must",
+    "should",
+    "also",
+    "now",
+    "then",
+    "not",
+}
+NOUNS = (Tag.NOUN, Tag.ACTION, Tag.NAME, Tag.FOREIGN)
 VERBAL = (Tag.VERB, Tag.PARTICIPLE, Tag.GERUND, Tag.ACTION)
 
 
@@ -52,6 +68,9 @@ def japanese_verbs(ja: Half, noun_ends: Ints) -> JapaneseVerbs:
     passive = followed_by(lemma_in("れる", "られる"))
     # The first half of a compound verb, or a causative, would lose its meaning in dictionary form.
     verb = (light | ja.tagged(Tag.VERB)) & ~followed_by(ja.tagged(Tag.VERB) | lemma_in("せる", "させる"))
+    verb &= ~lemma_in(
+        "よる", "巡る", "めぐる", "因む", "ちなむ", "つれる", "わたる", "あたる", "伴う", "通じる"
+    )  # Serve as prepositions.
     direct = ja.among("を") & ja.shifted(verb, 1) | ja.among("が", "は") & ja.shifted(verb & passive, 1)
     oblique = ja.among("に") & ja.shifted(verb & ~passive, 1)
     rows = np.flatnonzero(np.append(direct | oblique, False)[noun_ends] & ~np.isin(noun_ends, ja.starts))
@@ -68,6 +87,9 @@ def english_verb(en: Half, pair: int, first: int, last: int) -> EnglishVerb | No
     words = [surfaces[word].strip().lower() for word in en.words[begin:end].tolist()]
     tags = en.tags[begin:end].tolist()
     before, after = first - begin - 1, last - begin
+    goes_on = after < len(words) and (tags[after] in NOUNS or words[after] in ("-", "'s"))
+    if tags[after - 1] not in (*NOUNS, Tag.GERUND) or goes_on:
+        return None
     determiner: str | None = ""
     if before >= 0 and words[before] in DETERMINERS:
         determiner, before = DETERMINERS[words[before]], before - 1
@@ -83,14 +105,22 @@ def _verb_places(words: list[str], tags: list[int], before: int, after: int) -> 
     place = after
     while place < len(words) and (words[place] in AUXILIARIES or tags[place] == Tag.ADVERB):
         place += 1
-    if place < len(words) and BE.intersection(words[after:place]) and tags[place] in (Tag.PARTICIPLE, Tag.ACTION, Tag.VERB):
+    if (
+        place < len(words)
+        and BE.intersection(words[after:place])
+        and tags[place] in (Tag.PARTICIPLE, Tag.ACTION, Tag.VERB)
+    ):
         yield place, [word for word in words[place + 1 : place + 2] if word in ADVERB_PARTICLES]
     place = before
     while place >= max(0, before - 1) and words[place] in PARTICLES:
         place -= 1
     # After a determiner or "of", "record" and "building" are nouns.
-    if place >= 0 and tags[place] in VERBAL and not (place and words[place - 1] in DETERMINERS and words[place - 1] != "that"):
-        is_passive = tags[place] == Tag.PARTICIPLE and place > 0 and words[place - 1] in BE
+    if (
+        place >= 0
+        and tags[place] in VERBAL
+        and not (place and words[place - 1] in DETERMINERS and words[place - 1] != "that")
+    ):
+        is_passive = tags[place] == Tag.PARTICIPLE and BE.intersection(words[max(place - 2, 0) : place])
         if not is_passive:
             yield place, words[place + 1 : before + 1]
 
@@ -104,6 +134,9 @@ def _base_form(word: str) -> str:
 def link_strength(bitext: Bitext, pairs: Ints, ja_tokens: Ints, en_tokens: Ints) -> tuple[Floats, Floats]:
     """For pairs of aligned tokens: the chance that they are linked, and the dictionary's support."""
     cells, priors, to_ja, to_en = bitext.links
-    rows, columns = bitext.ja.before[ja_tokens] - cells.ja.starts[pairs], bitext.en.before[en_tokens] - cells.en.starts[pairs]
+    rows, columns = (
+        bitext.ja.before[ja_tokens] - cells.ja.starts[pairs],
+        bitext.en.before[en_tokens] - cells.en.starts[pairs],
+    )
     at = cells.starts[pairs] + rows * np.diff(cells.en.starts)[pairs] + columns
     return np.sqrt(to_ja[at] * to_en[at]), priors[at]

@@ -29,28 +29,38 @@ class Wording:
         parts = map(english.fold, self._singulars)
         return [part if part[:1].isalnum() and part != "the" else "" for part in parts]
 
-    def term(self, first: int, last: int, opens_sentence: bool, is_name: bool, singular: bool = True) -> str:
+    def term(self, first: int, last: int, styled: bool, is_name: bool, singular: bool = True) -> str:
+        """`styled` says that the span opens a sentence or lies in a title, where capitals prove nothing."""
         numbers = self._en.words[first:last].tolist()
         words = [self._written[number] for number in numbers]
         head = next((place - 1 for place, word in enumerate(words) if place and word in LINKERS), len(words) - 1)
         is_title = all(not word.islower() or word in english.FUNCTION_WORDS for word in words)
         # "United States" and "Three Sacred Treasures" keep their number.
-        if singular and not (is_title and not opens_sentence and not words[head][:-1].isupper()):
+        if singular and not (is_title and (is_name or not styled) and not words[head][:-1].isupper()):
             words[head] = self._singulars[numbers[head]]
-        if opens_sentence and not is_name:
-            capitalised = [place for place, word in enumerate(words) if word.istitle()]
-            if all(self._usually_lower(words[place]) for place in capitalised) and (len(capitalised) == 1 or not is_title):
-                words[0] = words[0].lower() if words[0].istitle() else words[0]
+        if styled and not is_name:
+            capitalised = [word for word in words if word.istitle()]
+            lone = capitalised == words[:1]
+            if (
+                self._is_common(words[0])
+                if lone
+                else all(self._counts[w.lower()] > self._counts[w] for w in capitalised)
+            ):
+                words = [word.lower() if word.istitle() else word for word in words]
         if is_name:
             words = list(map(_unshouted, words))
         surfaces = self._en.vocabulary.surfaces
-        return "".join(" " * surfaces[number][0].isspace() + word for number, word in zip(numbers, words, strict=True)).strip()
+        return "".join(
+            " " * surfaces[number][0].isspace() + word for number, word in zip(numbers, words, strict=True)
+        ).strip()
 
-    def _usually_lower(self, word: str) -> bool:
-        return 3 * self._counts[word.lower()] >= self._counts[word] or english.describe(word.lower())[4] != Tag.FOREIGN
+    def _is_common(self, word: str) -> bool:
+        if 3 * self._counts[word.lower()] >= self._counts[word] or english.describe(word.lower())[4] != Tag.FOREIGN:
+            return True
+        return self._counts[word] == 1 and not sounds.SYLLABLES.fullmatch(word.lower())
 
     def _singular(self, word: str, lemma: str, tag: int) -> str:
-        if tag <= Tag.NUMBER or lemma == word.lower() and not word.endswith("s"):
+        if tag <= Tag.NUMBER or (lemma == word.lower() and not word.endswith("s")):
             return word
         if lemma != word.lower() and (word.endswith("s") or tag == Tag.NOUN):
             singular = word[0] + lemma[1:] if not word.isupper() else word

@@ -35,11 +35,15 @@ class Workspace:
     def open(cls, location: Location) -> Self:
         folder = Path(location)
         if not (folder / MANIFEST).is_file():
-            raise WorkspaceError(f"{folder} is not a workspace. Start one with `taiyaku run JA EN`, or name one with -w")
+            raise WorkspaceError(
+                f"{folder} is not a workspace. Start one with `taiyaku run JA EN`, or name one with -w"
+            )
         text = (folder / MANIFEST).read_bytes()
         try:
             if (version := msgspec.json.decode(text, type=_Version).format) > FORMAT:
-                raise WorkspaceError(f"{folder} has format {version} and this release reads up to {FORMAT}; upgrade taiyaku")
+                raise WorkspaceError(
+                    f"{folder} has format {version} and this release reads up to {FORMAT}; upgrade taiyaku"
+                )
             return cls(folder, msgspec.json.decode(text, type=Manifest))
         except (msgspec.DecodeError, UnicodeError) as error:
             raise WorkspaceError(

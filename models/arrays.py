@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-Ints: TypeAlias = NDArray[np.integer[Any]]
-Floats: TypeAlias = NDArray[np.floating[Any]]
-Flags: TypeAlias = NDArray[np.bool_]
+# For the reader: NumPy's own types lose track of the element type at almost every operation.
+Ints: TypeAlias = NDArray[Any]
+Floats: TypeAlias = NDArray[Any]
+Flags: TypeAlias = NDArray[Any]
 Matrix: TypeAlias = Any  # scipy.sparse.csr_array; SciPy ships no types.
 Rows: TypeAlias = tuple[Ints, Ints, Floats]  # A matrix as kernels take it: row starts, columns, values.
 
@@ -36,7 +37,7 @@ def owners(starts: Ints) -> Ints:
 def spread(first: Ints, last: Ints) -> Ints:
     """The ranges first[i]:last[i], end to end."""
     starts = starts_of(last - first)
-    return np.repeat(first - starts[:-1], last - first) + np.arange(starts[-1])
+    return np.asarray(np.repeat(first - starts[:-1], last - first) + np.arange(starts[-1]))
 
 
 def span_codes(values: Ints, first: Ints, last: Ints) -> Ints:
@@ -54,7 +55,7 @@ def best_of_each(groups: Ints, scores: Floats) -> Ints:
     """For each group in ascending order, the place of its highest score; of equals, the first."""
     order = np.lexsort((-scores, groups))
     ordered = groups[order]
-    return order[np.append(True, ordered[1:] != ordered[:-1])[: len(order)]]
+    return np.asarray(order[np.append(True, ordered[1:] != ordered[:-1])[: len(order)]])
 
 
 def count_matrix(rows: Ints, columns: Ints, shape: tuple[int, int], weights: Floats | None = None) -> Matrix:

@@ -22,7 +22,9 @@ class Profiles(NamedTuple):
     @classmethod
     def of(cls, categories: Matrix, vectors: Matrix) -> "Profiles":
         sizes = categories.sum(axis=0)
-        return cls(divide_rows(categories.T.tocsr(), sizes) @ vectors, vectors.sum(axis=0) / max(vectors.shape[0], 1), sizes)
+        return cls(
+            divide_rows(categories.T.tocsr(), sizes) @ vectors, vectors.sum(axis=0) / max(vectors.shape[0], 1), sizes
+        )
 
 
 def overlap_scores(ja_categories: Matrix, en_categories: Matrix) -> tuple[Ints, Ints, Ints, Floats]:
@@ -47,15 +49,21 @@ def likeness(ja: Profiles, en: Profiles) -> Floats:
     """The cosine of every two centroids, each less its side's background. It needs no document to have a partner."""
 
     def norms(side: Profiles) -> Floats:
-        squares = (side.centroids**2).sum(axis=1) - 2 * (side.centroids @ side.background) + side.background @ side.background
+        squares = (
+            (side.centroids**2).sum(axis=1) - 2 * (side.centroids @ side.background) + side.background @ side.background
+        )
         return np.asarray(np.sqrt(np.maximum(squares, 1e-4)))
 
     products = (ja.centroids @ en.centroids.T).toarray() + ja.background @ en.background
     products -= (ja.centroids @ en.background)[:, None] + (en.centroids @ ja.background)[None, :]
-    return np.asarray(products / np.outer(norms(ja), norms(en)) * np.outer(ja.sizes >= MIN_DOCUMENTS, en.sizes >= MIN_DOCUMENTS))
+    return np.asarray(
+        products / np.outer(norms(ja), norms(en)) * np.outer(ja.sizes >= MIN_DOCUMENTS, en.sizes >= MIN_DOCUMENTS)
+    )
 
 
 def likeness_scores(alike: Floats) -> Floats:
     """At least 0.5 for two categories that are alike, and each other's likest."""
     mutual = (alike == alike.max(axis=0, initial=0)) & (alike == alike.max(axis=1, initial=0)[:, None])
-    return np.asarray(np.where(mutual & (alike >= MIN_LIKENESS), 0.5 + (alike - MIN_LIKENESS) / 2, alike.clip(min=0) / 2))
+    return np.asarray(
+        np.where(mutual & (alike >= MIN_LIKENESS), 0.5 + (alike - MIN_LIKENESS) / 2, alike.clip(min=0) / 2)
+    )

@@ -67,20 +67,21 @@ class PairModel:
         self.rounds = rounds
         self.stiffness = stiffness
 
-    def fit(self, left: Ints, right: Ints, signals: Mapping[str, Floats], offsets: Floats) -> Self:
-        """`offsets` are log odds known beforehand, which are not trained."""
+    def fit(self, left: Ints, right: Ints, signals: Mapping[str, Floats]) -> Self:
         columns = {"bias": np.ones(len(left), np.float32), **signals}
         features = np.column_stack([columns[name] for name in self.prior])
         weights = prior = np.array(list(self.prior.values()), np.float64)
         for _ in range(self.rounds):
-            logits = features @ weights + offsets
+            logits = features @ weights
             sure = compete(left, right, logits) > 0
             # Rivals far below the cut-off teach nothing, and are most of the candidates.
             known = (np.isin(left, left[sure]) | np.isin(right, right[sure])) & (logits > -9)
             weights = fit_logistic(features[known], sure[known], prior, self.stiffness)
         self.weights_ = dict(zip(self.prior, weights.tolist(), strict=True))
-        logits = compete(left, right, features @ weights + offsets) + SHYNESS
-        self.probabilities_ = _discount_if_rare(logits, min(np.count_nonzero(np.bincount(side)) for side in (left, right)))
+        logits = compete(left, right, features @ weights) + SHYNESS
+        self.probabilities_ = _discount_if_rare(
+            logits, min(int(np.count_nonzero(np.bincount(side))) for side in (left, right))
+        )
         return self
 
 

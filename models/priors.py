@@ -72,16 +72,6 @@ def category_evidence(ja_categories: Matrix, en_categories: Matrix, sure: Flags)
     return _log_mean(pairs, (np.bincount(cells, own)[cells] - own + 1) / (expected + 1), len(sure))
 
 
-def partner_evidence(categories: Matrix, paired: Ints) -> Floats:
-    """For each document, how much oftener than others the documents of its categories have a partner."""
-    has_partner = np.zeros(categories.shape[0])
-    has_partner[paired] = 1
-    rate = max(has_partner.mean(), 1e-9)
-    rows, columns = owners(categories.indptr), categories.indices
-    others = (categories.T @ has_partner)[columns] - has_partner[rows]
-    return _log_mean(rows, (others / rate + 5) / (categories.sum(axis=0)[columns] + 4), len(has_partner))
-
-
 def _log_mean(groups: Ints, ratios: Floats, size: int) -> Floats:
     counts = np.bincount(groups, minlength=size)
     return np.log(np.where(counts > 0, np.bincount(groups, ratios, size) / np.maximum(counts, 1), 1))

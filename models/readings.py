@@ -34,7 +34,9 @@ def _advance(spellings: Spellings, character: int, letters: Ints, reached: int) 
             continue
         for reading in range(spellings.first_readings[character], spellings.first_readings[character + 1]):
             length, same = starts[reading + 1] - starts[reading], 0
-            while same < length and done + same < len(letters) and values[starts[reading] + same] == letters[done + same]:
+            while (
+                same < length and done + same < len(letters) and values[starts[reading] + same] == letters[done + same]
+            ):
                 same += 1
             if same == length:
                 further |= 1 << (done + length)
@@ -43,7 +45,14 @@ def _advance(spellings: Spellings, character: int, letters: Ints, reached: int) 
 
 @kernel
 def raise_reading_priors(
-    cells: Cells, first: int, last: int, ja_words: Ints, en_words: Ints, adjacent: Ints, spellings: Spellings, priors: Floats
+    cells: Cells,
+    first: int,
+    last: int,
+    ja_words: Ints,
+    en_words: Ints,
+    adjacent: Ints,
+    spellings: Spellings,
+    priors: Floats,
 ) -> None:
     """`ja_words` and `en_words` number each position in `spellings`; `adjacent` marks those that touch the last."""
     character_starts, characters = spellings.ja_characters
@@ -58,7 +67,7 @@ def raise_reading_priors(
                 for opening in range(character_starts[ja_words[start]], character_starts[ja_words[start] + 1]):
                     if not (spellings.initials[characters[opening]] >> letters[0]) & 1:
                         continue
-                    position, place, reached, length = start, opening, np.int64(1), 0
+                    position, place, reached, length = start, opening, 1, 0
                     while reached:
                         reached = _advance(spellings, characters[place], letters, reached)
                         place, length = place + 1, length + 1

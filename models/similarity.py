@@ -63,7 +63,9 @@ def top_per_row(matrix: Matrix, limit: int, importance: Floats | None = None) ->
     kept = np.zeros(matrix.nnz, np.bool_)
     values = (matrix.data if importance is None else importance).astype(np.float32)
     starts = matrix.indptr.astype(np.int64)
-    run_blocks(lambda block: _mark_top(starts[block.start : block.stop + 1], values, limit, kept), matrix.shape[0], 4096)
+    run_blocks(
+        lambda block: _mark_top(starts[block.start : block.stop + 1], values, limit, kept), matrix.shape[0], 4096
+    )
     return keep_entries(matrix, kept)
 
 

@@ -25,6 +25,7 @@ FEATURES = (
     "words",
     "surplus_words",
     "missing_words",
+    "ja_unanswered",  # Japanese words that neither produce nor translate any word of the English span.
 )
 
 
@@ -52,7 +53,9 @@ class Matches(NamedTuple):
     features: Floats
 
 
-def match_spans(links: Links, edges: Edges, weights: Floats, pairs: Ints, first: Ints, last: Ints, keep: int = 1) -> Matches:
+def match_spans(
+    links: Links, edges: Edges, weights: Floats, pairs: Ints, first: Ints, last: Ints, keep: int = 1
+) -> Matches:
     shape = (len(pairs), keep)
     found = Matches(
         np.zeros(shape, np.int64),
@@ -62,7 +65,9 @@ def match_spans(links: Links, edges: Edges, weights: Floats, pairs: Ints, first:
     )
 
     def match(block: slice) -> None:
-        _match(links, edges, weights, pairs[block], first[block], last[block], Matches._make(part[block] for part in found))
+        _match(
+            links, edges, weights, pairs[block], first[block], last[block], Matches._make(part[block] for part in found)
+        )
 
     run_blocks(match, len(pairs), 16_384)
     return found
@@ -88,11 +93,11 @@ def _match(links: Links, edges: Edges, weights: Floats, pairs: Ints, firsts: Int
                     total += to_ja[cell]
                 else:
                     claimed[column] += to_en[cell]
-        ja_linked, ja_supported = np.empty(size), np.empty(size)
+        ja_linked, ja_supported, answered = np.empty(size), np.empty(size), np.empty(size)
         for start in range(width):
             if linked[start] < 0.1 and linked[start + 1] < 0.3:
                 continue
-            ja_linked[:] = ja_supported[:] = 0
+            ja_linked[:] = ja_supported[:] = answered[:] = 0
             link_sum = support_sum = claim_sum = 0.0
             least_link = least_support = 1.0
             shape_score = edges.opening[left + start]
@@ -106,12 +111,14 @@ def _match(links: Links, edges: Edges, weights: Floats, pairs: Ints, firsts: Int
                 support_sum += supported[end]
                 claim_sum += min(claimed[end], 1.0)
                 least_link, least_support = min(least_link, linked[end]), min(least_support, supported[end])
-                values[3] = values[7] = 0
+                values[3] = values[7] = values[15] = 0
                 values[4] = values[8] = 1
                 for row in range(size):
                     cell = cells.starts[pair] + (top + row) * width + end
                     ja_linked[row] = min(1.0, ja_linked[row] + max(to_en[cell], to_ja[cell]))
                     ja_supported[row] = max(ja_supported[row], priors[cell])
+                    answered[row] = min(1.0, answered[row] + 3 * to_ja[cell] + 2 * priors[cell])
+                    values[15] += 1 - answered[row]
                     values[3] += ja_linked[row] / size
                     values[7] += ja_supported[row] / size
                     values[4], values[8] = min(values[4], ja_linked[row]), min(values[8], ja_supported[row])

@@ -61,8 +61,9 @@ def _number_word_pairs(cells: Cells, order: Ints, pairs: Ints, en_words: int, nu
 
 
 @kernel
-def raise_priors(cells: Cells, table: Rows, pairs: Ints, firsts: Ints, lasts: Ints, units: Ints, priors: Floats) -> None:
+def raise_priors(cells: Cells, table: Rows, items: Ints, priors: Floats) -> None:
     """The Japanese words firsts[i]:lasts[i] of pairs[i] are the table's row units[i]: enters its strengths."""
+    pairs, firsts, lasts, units = items[0], items[1], items[2], items[3]
     starts, terms, strengths = table
     dense = np.zeros(max(cells.en.words.max(), terms.max() if len(terms) else 0) + 1, np.float32)
     for item in range(len(pairs)):
@@ -167,10 +168,10 @@ class WordAligner:
 
     def fit(self, cells: Cells, priors: Floats, on_iteration: Callable[[], object] = lambda: None) -> Self:
         numbers, size = cells.word_pairs()
-        frequencies = [np.bincount(side.words).astype(np.float32) for side in (cells.ja, cells.en)]
+        ja_counts, en_counts = (np.bincount(side.words).astype(np.float32) for side in (cells.ja, cells.en))
         self.to_ja_, self.to_en_ = np.zeros((2, len(numbers)), np.float32)
         counts = np.zeros(size, np.float32)
-        state = (numbers, counts, priors, *frequencies, self.to_ja_, self.to_en_)
+        state = (numbers, counts, priors, ja_counts, en_counts, self.to_ja_, self.to_en_)
         for iteration in range(self.iterations):
             if iteration:
                 _count(numbers, self.to_ja_, self.to_en_, counts)

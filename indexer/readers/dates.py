@@ -61,7 +61,7 @@ def _read(text: str, day_first: bool, month_first: bool) -> int:
     try:
         # The parser fills gaps from its default, so two defaults expose a date without a day, month or year.
         with warnings.catch_warnings(action="ignore"):
-            readings = {parser.parse(text[:100], datetime(2000 + 4 * n, n, n)).date() for n in (1, 3)}
+            readings = {parser.parse(text[:100], default=datetime(2000 + 4 * n, n, n)).date() for n in (1, 3)}
     except parser.ParserError:
         raise ValueError("it is in no known form") from None
     if len(readings) > 1:

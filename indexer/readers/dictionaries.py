@@ -64,9 +64,14 @@ def _columns(path: Path, head: list[list[str]]) -> tuple[int, int, int]:
     if start < len(head) and sum(plain_name(cell) in OTHER_HEADERS for cell in head[start]) > 1:
         start += 1
     body = head[start:]
-    columns = [[cells[column] for cells in body if column < len(cells)] for column in range(max(map(len, body), default=0))]
+    columns = [
+        [cells[column] for cells in body if column < len(cells)] for column in range(max(map(len, body), default=0))
+    ]
     japanese = [sum(bool(JAPANESE_SCRIPT.search(cell)) for cell in cells) for cells in columns]
-    latin = [sum(bool(re.search("[a-zA-Z]{2}", cell)) for cell in cells) - count for cells, count in zip(columns, japanese, strict=True)]
+    latin = [
+        sum(bool(re.search("[a-zA-Z]{2}", cell)) for cell in cells) - count
+        for cells, count in zip(columns, japanese, strict=True)
+    ]
     ja = next((column for column, count in enumerate(japanese) if 2 * count >= len(body)), None)
     en = next((column for column, count in enumerate(latin) if 2 * count >= len(body) and column != ja), None)
     if ja is None or en is None:

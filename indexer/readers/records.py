@@ -30,7 +30,9 @@ def plain_name(name: str) -> str:
 def recognise(names: tuple[str, ...]) -> dict[str, str]:
     """Which of a record's names holds each field; the more usual name wins."""
     written = {plain_name(name): name for name in reversed(names)}
-    found = {field: [written[name] for name in usual.split() if name in written] for field, usual in FIELD_NAMES.items()}
+    found = {
+        field: [written[name] for name in usual.split() if name in written] for field, usual in FIELD_NAMES.items()
+    }
     return {field: candidates[0] for field, candidates in found.items() if candidates}
 
 

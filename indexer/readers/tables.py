@@ -20,7 +20,9 @@ def delimited_rows(path: Path, encoding: str | None = None) -> Iterator[tuple[in
     delimiter = max(DELIMITERS, key=lambda candidate: _regularity(head, candidate))
     # Tab-separated files are often written without quoting, where a quotation mark is just a character.
     quoted = delimiter != "\t" or _quotes_balance(path, encoding)
-    reader = csv.reader(chain(head, lines), delimiter=delimiter, strict=True, quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE)
+    reader = csv.reader(
+        chain(head, lines), delimiter=delimiter, strict=True, quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    )
     line = 1
     try:
         for row in reader:

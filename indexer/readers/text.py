@@ -40,9 +40,15 @@ def numbered_lines(path: Path, encoding: str | None = None) -> Iterator[tuple[in
     number = 0
     try:
         with open_bytes(path) as stream:
-            encoding = encoding or chardet.detect(
-                stream.read(SAMPLE_BYTES), max_bytes=SAMPLE_BYTES, include_encodings=ENCODINGS, no_match_encoding="utf-8"
-            )["encoding"]
+            encoding = (
+                encoding
+                or chardet.detect(
+                    stream.read(SAMPLE_BYTES),
+                    max_bytes=SAMPLE_BYTES,
+                    include_encodings=ENCODINGS,
+                    no_match_encoding="utf-8",
+                )["encoding"]
+            )
             if encoding is None:
                 raise InputError(f"{path}: this is not a text file")
             stream.seek(0)

@@ -1,0 +1,44 @@
+import os
+import shutil
+
+import pytest
+from helpers import EN, JA
+
+from taiyaku import miner
+
+
+@pytest.fixture(scope="session")
+def mined(tmp_path_factory):
+    """The example, mined once. Tests only read it."""
+    folder = tmp_path_factory.mktemp("mined") / "work"
+    miner.run(JA, EN, workspace=folder)
+    return folder
+
+
+@pytest.fixture
+def workspace(mined, tmp_path):
+    """A copy of the mined example that a test may change."""
+    return shutil.copytree(mined, tmp_path / "work")
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    chromium = os.environ.get("TAIYAKU_TEST_CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
+    if chromium is None:
+        pytest.skip("no chromium on PATH, and TAIYAKU_TEST_CHROMIUM is not set")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def page(browser):
+    """Fails the test on any script error."""
+    context = browser.new_context(viewport={"width": 1360, "height": 860})
+    context.set_default_timeout(10_000)
+    opened, errors = context.new_page(), []
+    opened.on("pageerror", errors.append)
+    yield opened
+    context.close()
+    assert not errors

@@ -1,0 +1,123 @@
+"""Each kernel against a brute-force reference, on seeded random input."""
+
+from itertools import combinations, product
+
+import numpy as np
+import pytest
+from scipy import sparse
+
+from taiyaku.indexer.spellings import spell
+from taiyaku.models import word_alignment as hmm
+from taiyaku.models.apriori import MAX_SIZE, grow_sets
+from taiyaku.models.readings import raise_reading_priors
+from taiyaku.models.similarity import pair_dots, rivals, top_per_row
+from taiyaku.models.spans import FEATURES, Edges, Links, match_spans
+
+
+@pytest.fixture(params=range(8))
+def random(request):
+    return np.random.default_rng(request.param)
+
+
+def random_cells(random, pairs=6):
+    sides = [np.append(0, np.cumsum(random.integers(1, 6, pairs))) for _ in range(2)]
+    return hmm.Cells.of(*(hmm.Side(starts, random.integers(5, size=starts[-1], dtype=np.int32)) for starts in sides))
+
+
+def test_pair_dots(random):
+    left, right = (sparse.random_array((9, 20), density=0.3, rng=random, format="csr") for _ in range(2))
+    rows, columns = random.integers(9, size=(2, 40))
+    assert pair_dots(left, right, rows, columns) == pytest.approx((left @ right.T).toarray()[rows, columns], abs=1e-5)
+
+
+def test_rivals(random):
+    groups, scores = random.integers(5, size=40), random.integers(1, 9, size=40).astype(float)
+    for group, score, found in zip(groups, scores, rivals(groups, scores, 3), strict=True):
+        assert found.tolist() == sorted([*set(scores[groups == group]) - {score}, 0, 0, 0], reverse=True)[:3]
+
+
+def test_top_per_row(random):
+    matrix = sparse.random_array((9, 20), density=0.3, rng=random, format="csr")
+    dense = matrix.toarray()
+    assert np.array_equal(top_per_row(matrix, 4).toarray(), dense * (dense >= np.sort(dense)[:, -4:-3]))
+
+
+def test_forward_backward(random):
+    targets, sources = random.integers(1, 5, size=2)
+    odds = random.uniform(0.1, 9, (targets, sources))
+    jumps = {-1: hmm.BACK, 0: hmm.STAY, 1: hmm.NEXT, 2: hmm.SKIP}
+    expected, total = np.zeros_like(odds), 0.0
+    for start, path in product(range(sources), product([None, *range(sources)], repeat=targets)):
+        weight, position = 1.0, start
+        for target, source in enumerate(path):
+            if source is None:
+                weight *= hmm.UNLINKED
+            else:
+                jump = (1 - sum(jumps.values())) / sources + jumps.get(source - position, 0)
+                weight, position = weight * (1 - hmm.UNLINKED) * jump * odds[target, source], source
+        total += weight
+        for target, source in enumerate(path):
+            if source is not None:
+                expected[target, source] += weight
+    found = np.empty_like(odds)
+    hmm.forward_backward(odds, found)
+    assert found == pytest.approx(expected / total)
+
+
+def test_word_pairs(random):
+    cells = random_cells(random)
+    ja, en = (np.split(side.words, side.starts[1:-1]) for side in (cells.ja, cells.en))
+    words = [pair for sentences in zip(ja, en, strict=True) for pair in product(*sentences)]
+    numbers, count = cells.word_pairs()
+    assert count == len(set(words)) == len(set(numbers)) == len(set(zip(words, numbers, strict=True)))
+
+
+def test_em_learns_a_lexicon_from_shuffled_sentences(random):
+    ja = np.array([random.choice(40, 5, replace=False) for _ in range(300)], np.int32)
+    en, starts = random.permuted(ja, axis=1), np.arange(0, 1501, 5)
+    cells = hmm.Cells.of(hmm.Side(starts, ja.ravel()), hmm.Side(starts, en.ravel()))
+    links = hmm.WordAligner(6).fit(cells, np.zeros(7500, np.float32)).to_ja_.reshape(300, 5, 5)
+    assert (np.take_along_axis(ja, links.argmax(axis=1), 1) == en).mean() > 0.95
+
+
+def test_the_best_span(random):
+    cells = random_cells(random, pairs=1)
+    height, width = cells.ja.starts[1], cells.en.starts[1]
+    to_ja = random.uniform(0.55, 1, (height, width)).astype(np.float32)
+    edges = Edges(*random.normal(size=(3, width)).astype(np.float32))
+    weights = np.array([{"en_linked": 2, "words": 1}.get(name, 0) for name in FEATURES], np.float32)
+    zero = np.zeros(1, np.int64)
+    found = match_spans(Links(cells, to_ja.ravel(), to_ja.ravel(), to_ja.ravel()), edges, weights, zero, zero, zero + 1)
+    scores = {
+        (a, b): edges.opening[a]
+        + edges.joining[a + 1 : b].sum()
+        + edges.closing[b - 1]
+        + 2 * to_ja[0, a:b].mean()
+        + np.log(b - a)
+        for a, b in combinations(range(width + 1), 2)
+    }
+    assert (found.first.item(), found.last.item()) == max(scores, key=scores.get)
+    assert found.scores.item() == pytest.approx(max(scores.values()), abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("ja", "en", "rows"),
+    [(["松平", "定", "信"], "Sadanobu", [1, 2]), (["伏見", "宮", "家"], "Fushiminomiya", [0, 1]), (["学", "校"], "gakkō", [0, 1]),
+     (["預", "所"], "azukaridokoro", [0, 1]), (["松平", "定", "信"], "Tokugawa", [])],
+)  # fmt: skip
+def test_readings(ja, en, rows):
+    words, one = np.arange(len(ja), dtype=np.int32), np.zeros(1, np.int32)
+    cells = hmm.Cells.of(hmm.Side(np.array([0, len(ja)]), words), hmm.Side(np.array([0, 1]), one))
+    priors = np.zeros(len(ja), np.float32)
+    raise_reading_priors(cells, 0, 1, words, one, np.ones(len(ja), np.int8), spell(ja, [en]), priors)
+    assert np.flatnonzero(priors).tolist() == rows
+
+
+def test_apriori_finds_the_cliques(random):
+    pairs = {pair: random.random() for pair in combinations(range(8), 2) if random.random() < 0.7}
+    cliques = {
+        s for n in range(3, MAX_SIZE + 1) for s in combinations(range(8), n) if set(combinations(s, 2)) <= set(pairs)
+    }
+    found = grow_sets(pairs)
+    assert set(found) == cliques
+    assert all(found[s] == (pairs[s[:2]] + pairs[s[0], s[2]]) / 2 for s in cliques if len(s) == 3)
