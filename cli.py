@@ -1,18 +1,19 @@
 """The command line. Each command parses its options, makes one call to the miner, and prints."""
 
+import inspect
 import re
 import sys
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from taiyaku import miner
 
 if TYPE_CHECKING:
-    from taiyaku.miner import SourceRecord, StageResult
+    from taiyaku.miner import SourceRecord, StageResult, Status
 
 app = typer.Typer(
     help="Mine a bilingual glossary, with evidence, from unaligned Japanese and English documents.",
@@ -38,6 +39,39 @@ LanguageOption = Annotated[
     Literal["ja", "en"] | None, typer.Option("--language", "-l", help="The documents' language.")
 ]
 
+Engine = Annotated[
+    str | None, typer.Option(metavar="URL", help='An Elasticsearch or OpenSearch cluster, or "embedded". Remembered.')
+]
+Prefix = Annotated[
+    str | None, typer.Option(help="Starts the names of the indices. Another workspace's lends its documents.")
+]
+CaFile = Annotated[Path | None, typer.Option(help="The certificate of the server's CA. Remembered.")]
+Shards = Annotated[int | None, typer.Option(help="Shards for each new index; by default 1.")]
+Replicas = Annotated[
+    int | None, typer.Option(help="Replicas for each new index; by default 1 if there is a second node.")
+]
+
+
+def shared_options(
+    workspace: Workspace = DEFAULT_WORKSPACE,
+    dictionary: Dictionary = None,
+    jobs: Jobs = None,
+    engine: Engine = None,
+    prefix: Prefix = None,
+    ca_file: CaFile = None,
+    shards: Shards = None,
+    replicas: Replicas = None,
+) -> None: ...
+
+
+def command(function: Callable[..., None]) -> None:
+    """Registers a command whose `**options` stands for the shared options."""
+    own = list(inspect.signature(function).parameters.values())[:-1]
+    shared = inspect.signature(shared_options).parameters.values()
+    function.__dict__["__signature__"] = inspect.Signature([*own, *shared])
+    function.__annotations__ |= shared_options.__annotations__
+    app.command()(function)
+
 
 def show_version(wanted: bool) -> None:
     if wanted:
@@ -48,121 +82,98 @@ def show_version(wanted: bool) -> None:
 
 
 @app.callback()
-def options(
+def main_options(
     version: Annotated[
         bool, typer.Option("--version", callback=show_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None: ...
 
 
-@app.command()
+@command
 def run(
     ja: Annotated[Path | None, typer.Argument(help="The Japanese source.")] = None,
     en: Annotated[Path | None, typer.Argument(help="The English source.")] = None,
-    workspace: Workspace = DEFAULT_WORKSPACE,
     days: Days = None,
-    dictionary: Dictionary = None,
     encoding: Encoding = None,
-    jobs: Jobs = None,
+    **options: Any,
 ) -> None:
     """Go from two sources to a glossary and a report.
 
     Without sources, it mines what the workspace already holds. Example: taiyaku run ja.jsonl en.jsonl
     """
-    result = miner.run(
-        ja, en, workspace=workspace, days=days, dictionary=dictionary or (), encoding=encoding, jobs=jobs
-    )
+    result = miner.run(ja, en, days=days, encoding=encoding, **options)
     for source in result.sources:
         print_source(source)
     for stage in (result.pairs, result.categories, result.terms):
         print_counts(stage)
     print_head(result.terms)
     print(f"\nResults are in {result.report.parent}. Open {result.report} in a browser.")
+    print_cluster(miner.status(options["workspace"]))
 
 
-@app.command()
+@command
 def index(
     source: Annotated[Path, typer.Argument(help="The documents to add.")],
     language: LanguageOption = None,
-    workspace: Workspace = DEFAULT_WORKSPACE,
     encoding: Encoding = None,
     remove: Annotated[bool, typer.Option("--remove", help="Take the source out of the workspace instead.")] = False,
-    jobs: Jobs = None,
+    **options: Any,
 ) -> None:
     """Add a source, or replace the documents of one added before.
 
     Example: taiyaku index march.jsonl --language ja
     """
     if remove:
-        print(f"Removed {miner.remove(source, workspace=workspace).documents:,} documents.")
+        print(f"Removed {miner.remove(source, **options).documents:,} documents.")
     elif language is None:
         raise typer.BadParameter("say which language the source is in: ja or en", param_hint="--language")
     else:
-        print_source(miner.index(source, language, workspace=workspace, encoding=encoding, jobs=jobs))
+        print_source(miner.index(source, language, encoding=encoding, **options))
 
 
-@app.command()
-def pairs(
-    workspace: Workspace = DEFAULT_WORKSPACE,
-    days: Days = None,
-    min_score: MinScore = None,
-    dictionary: Dictionary = None,
-    jobs: Jobs = None,
-) -> None:
+@command
+def pairs(days: Days = None, min_score: MinScore = None, **options: Any) -> None:
     """Find related documents.
 
     Example: taiyaku pairs --days 3
     """
-    result = miner.pairs(workspace=workspace, days=days, min_score=min_score, dictionary=dictionary or None, jobs=jobs)
-    print_stage(result, ("ja_title", "en_title", "score"))
+    print_stage(miner.pairs(days=days, min_score=min_score, **options), ("ja_title", "en_title", "score"))
 
 
-@app.command()
-def categories(
-    workspace: Workspace = DEFAULT_WORKSPACE,
-    min_score: MinScore = None,
-    dictionary: Dictionary = None,
-    jobs: Jobs = None,
-) -> None:
+@command
+def categories(min_score: MinScore = None, **options: Any) -> None:
     """Match the categories of the two languages.
 
     Example: taiyaku categories --min-score 0.3
     """
-    print_stage(miner.categories(workspace=workspace, min_score=min_score, dictionary=dictionary or None, jobs=jobs))
+    print_stage(miner.categories(min_score=min_score, **options))
 
 
-@app.command()
-def terms(
-    workspace: Workspace = DEFAULT_WORKSPACE,
-    min_score: MinScore = None,
-    dictionary: Dictionary = None,
-    jobs: Jobs = None,
-) -> None:
+@command
+def terms(min_score: MinScore = None, **options: Any) -> None:
     """Extract sentence pairs and the glossary.
 
     Example: taiyaku terms --min-score 0.7
     """
-    print_stage(miner.terms(workspace=workspace, min_score=min_score, dictionary=dictionary or None, jobs=jobs))
+    print_stage(miner.terms(min_score=min_score, **options))
 
 
-@app.command()
+@command
 def search(
     text: Annotated[list[str], typer.Argument(help="The query, in Japanese or English.")],
-    workspace: Workspace = DEFAULT_WORKSPACE,
     category: Annotated[
         list[str] | None, typer.Option(help="Only this category and those below it. May be repeated.")
     ] = None,
     since: Annotated[str | None, typer.Option("--from", help="Only documents of this date or later.")] = None,
     until: Annotated[str | None, typer.Option("--to", help="Only documents of this date or earlier.")] = None,
     limit: Annotated[int, typer.Option(help="Documents to show in each language.")] = 10,
+    **options: Any,
 ) -> None:
     """Find documents in both languages from a query in either.
 
     Example: taiyaku search "interest rate" --from 2024-03-01
     """
-    hits = miner.search(
-        " ".join(text), workspace=workspace, category=category or (), since=since, until=until, limit=limit
-    )
+    hits = miner.search(" ".join(text), category=category or (), since=since, until=until, limit=limit, **options)
     for hit in hits:
         say(f"{hit.language}  {hit.id}  {hit.title}")
         if details := " · ".join(filter(None, [hit.date, *hit.categories])):
@@ -173,6 +184,29 @@ def search(
 
 
 @app.command()
+def kibana(
+    url: Annotated[str, typer.Argument(help="Kibana's address, with /s/SPACE for a space.")],
+    workspace: Workspace = DEFAULT_WORKSPACE,
+    prefix: Annotated[str | None, typer.Option(help="The indices' prefix, instead of a workspace.")] = None,
+    ca_file: CaFile = None,
+) -> None:
+    """Load data views, saved searches and a dashboard into Kibana.
+
+    Example: taiyaku kibana http://127.0.0.1:5601
+    """
+    print(f"The dashboard is at {miner.kibana(url, workspace=workspace, prefix=prefix, ca_file=ca_file)}")
+
+
+@command
+def drop(**options: Any) -> None:
+    """Delete the workspace's indices from its cluster.
+
+    The workspace keeps its documents and results, on the embedded engine. Example: taiyaku drop -w taiyaku-work
+    """
+    print(f"Deleted: {', '.join(miner.drop(**options)) or 'nothing'}")
+
+
+@app.command()
 def status(workspace: Workspace = DEFAULT_WORKSPACE) -> None:
     """Show a workspace's sources and which results are up to date.
 
@@ -180,6 +214,7 @@ def status(workspace: Workspace = DEFAULT_WORKSPACE) -> None:
     """
     found = miner.status(workspace)
     say(f"Workspace {found.workspace}, format {found.format}")
+    print_cluster(found)
     for source in found.sources:
         print_source(source)
         if source.path in found.changed:
@@ -209,6 +244,12 @@ def print_source(source: "SourceRecord") -> None:
         say(f"  skipped {reason}")
     if len(source.skipped) > 10:
         print(f"  and {len(source.skipped) - 10:,} more, listed in workspace.json")
+
+
+def print_cluster(status: "Status") -> None:
+    if cluster := status.cluster:
+        borrowed = f", documents from {cluster.borrowed}" if cluster.borrowed else ""
+        print(f"Cluster {', '.join(cluster.urls)}, prefix {cluster.prefix}{borrowed}")
 
 
 def print_counts(result: "StageResult") -> None:

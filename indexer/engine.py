@@ -1,6 +1,6 @@
 """What the miner asks of a search engine."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -19,6 +19,8 @@ class Source:
     language: Language
     size: int
     folder: Path
+    name: str = ""
+    recipe: str = ""  # The versions that analysed it.
 
     @cached_property
     def corpus(self) -> Corpus:
@@ -46,6 +48,16 @@ class Hits(NamedTuple):
     queries: Ints
     documents: Ints
     scores: Floats
+
+
+class ResultTable(NamedTuple):
+    """A result, for an engine that other people read."""
+
+    name: str
+    digest: str
+    size: int
+    columns: dict[str, str]  # Each column's type.
+    rows: Callable[[], Iterator[dict[str, object]]]
 
 
 class Engine(Protocol):

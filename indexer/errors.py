@@ -11,3 +11,7 @@ class InputError(TaiyakuError):
 
 class WorkspaceError(TaiyakuError):
     """The workspace is missing, busy, damaged or not taiyaku's."""
+
+
+class EngineError(TaiyakuError):
+    """The cluster, or Kibana, is out of reach or refused a request."""

@@ -1,3 +1,5 @@
+from .cluster_commands import drop as drop
+from .cluster_commands import kibana as kibana
 from .commands import RunResult as RunResult
 from .commands import categories as categories
 from .commands import index as index
@@ -6,6 +8,7 @@ from .commands import remove as remove
 from .commands import run as run
 from .commands import search as search
 from .commands import terms as terms
+from .errors import EngineError as EngineError
 from .errors import InputError as InputError
 from .errors import TaiyakuError as TaiyakuError
 from .errors import WorkspaceError as WorkspaceError

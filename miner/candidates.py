@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from taiyaku.indexer.engine import Queries
-from taiyaku.indexer.readers.dates import UNDATED
+from taiyaku.indexer.readers.dates import CALENDAR, UNDATED
 from taiyaku.miner.corpora import Corpora
 from taiyaku.models.arrays import Flags, Floats, Ints, Matrix
 from taiyaku.models.priors import learn_window
@@ -18,9 +18,8 @@ Window = tuple[int, int]  # The least and the greatest lag: the Japanese date mi
 QUERY_TERMS = 64
 HITS = 20
 HITS_BEYOND_WINDOW = 3
-PILOT_QUERIES = 2000
+PILOT_QUERIES = 1200
 STRAY_SHARE = 0.35  # With more of the pilot's pairs outside the window, the rest of the dates are searched too.
-ALL_DAYS = (UNDATED + 1, -UNDATED - 1)
 
 
 class Candidates(NamedTuple):
@@ -58,7 +57,7 @@ def lags(corpora: Corpora, ja: Ints, en: Ints) -> tuple[Ints, Flags]:
 
 
 def day_windows(days: Ints, window: Window) -> Ints:
-    return np.where((days == UNDATED)[:, None], ALL_DAYS, np.column_stack([days - window[1], days - window[0]]))
+    return np.where((days == UNDATED)[:, None], CALENDAR, np.column_stack([days - window[1], days - window[0]]))
 
 
 def _queries(corpora: Corpora) -> Matrix:

@@ -1,5 +1,5 @@
 """The errors that the API raises."""
 
-from taiyaku.indexer.errors import InputError, TaiyakuError, WorkspaceError
+from taiyaku.indexer.errors import EngineError, InputError, TaiyakuError, WorkspaceError
 
-__all__ = ["InputError", "TaiyakuError", "WorkspaceError"]
+__all__ = ["EngineError", "InputError", "TaiyakuError", "WorkspaceError"]

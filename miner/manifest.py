@@ -10,15 +10,25 @@ FORMAT = 1
 class SourceRecord(Struct):
     path: str
     language: Literal["ja", "en"]
-    added_by: Literal["run", "index"]
-    options: dict[str, Any]  # How to read it.
-    stamp: str  # Its sizes and times on disk: while they stay, the content is not read again.
-    recipe: str  # The versions that analysed it.
+    added_by: Literal["run", "index", "cluster"]
     key: str  # Names its folder under sources/.
-    documents: int
-    dated: int
-    categories: int
-    skipped: list[str]
+    options: dict[str, Any] = field(default_factory=dict)  # How to read it.
+    stamp: str = ""  # Its sizes and times on disk: while they stay, the content is not read again.
+    recipe: str = ""  # The versions that analysed it.
+    documents: int = 0
+    dated: int = 0
+    categories: int = 0
+    skipped: list[str] = field(default_factory=list)
+
+
+class ClusterRecord(Struct):
+    urls: list[str]
+    prefix: str
+    home: str  # The workspace's folder, by which a copy of it is told from the original.
+    borrowed: str | None = None  # Another workspace's prefix, whose documents this one mines.
+    ca_file: str | None = None
+    shards: int = 1
+    replicas: int | None = None
 
 
 class StageRecord(Struct):
@@ -34,4 +44,5 @@ class Manifest(Struct):
     id: str
     sources: list[SourceRecord] = field(default_factory=list)
     dictionaries: list[str] = field(default_factory=list)
+    cluster: ClusterRecord | None = None
     stages: dict[str, StageRecord] = field(default_factory=dict)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from taiyaku.miner.manifest import SourceRecord
+from taiyaku.miner.manifest import ClusterRecord, SourceRecord
 from taiyaku.miner.stages import NEEDS, StageResult, current_stages, has_changed, result_of
 from taiyaku.miner.workspace import DEFAULT, Location, Workspace
 
@@ -18,6 +18,7 @@ class Status:
     sources: list[SourceRecord]
     changed: list[str]  # Sources whose files have changed since they were read.
     dictionaries: list[str]
+    cluster: ClusterRecord | None
     states: dict[str, State]
     results: dict[str, StageResult]
 
@@ -33,4 +34,13 @@ def status(workspace: Location = DEFAULT) -> Status:
         for stage in NEEDS
     }
     results = {stage: result_of(opened, stage, skipped=True) for stage in NEEDS if stage in manifest.stages}
-    return Status(opened.folder, manifest.format, manifest.sources, changed, manifest.dictionaries, states, results)
+    return Status(
+        opened.folder,
+        manifest.format,
+        manifest.sources,
+        changed,
+        manifest.dictionaries,
+        manifest.cluster,
+        states,
+        results,
+    )

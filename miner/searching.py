@@ -14,12 +14,11 @@ from taiyaku.indexer.corpus import BODY, Catalogue, Corpus
 from taiyaku.indexer.documents import LANGUAGES, Language
 from taiyaku.indexer.engine import Queries
 from taiyaku.indexer.errors import InputError
-from taiyaku.indexer.readers.dates import UNDATED, iso, read_days
+from taiyaku.indexer.readers.dates import CALENDAR, UNDATED, iso, read_days
 from taiyaku.indexer.readers.records import category_path
 from taiyaku.indexer.readers.text import JAPANESE_SCRIPT, one_line
 from taiyaku.indexer.tokeniser import tokenise
 from taiyaku.indexer.translation import Translator
-from taiyaku.miner.candidates import ALL_DAYS
 from taiyaku.miner.corpora import Corpora
 from taiyaku.models.arrays import Matrix, divide_rows, with_values
 from taiyaku.models.similarity import top_per_row
@@ -50,8 +49,6 @@ def find(
 ) -> list[Hit]:
     if len(text) > MAX_QUERY:
         raise InputError(f"the query is longer than {MAX_QUERY:,} characters")
-    if limit < 1:
-        raise InputError(f"--limit must be 1 or more, not {limit}")
     language: Language = "ja" if JAPANESE_SCRIPT.search(text) else "en"
     query = _as_corpus([(language, text)])
     if not query.terms:
@@ -60,7 +57,7 @@ def find(
     if last != UNDATED and first > last:
         raise InputError(f"--from {iso(first)} is after --to {iso(last)}")
     windows = (
-        np.array([[max(first, ALL_DAYS[0]), ALL_DAYS[1] if last == UNDATED else last]]) if since or until else None
+        np.array([[max(first, CALENDAR[0]), CALENDAR[1] if last == UNDATED else last]]) if since or until else None
     )
     names = _category_names(corpora, categories)
     wanted = sparse.csr_array(np.ones((1, len(names)))) if names else None

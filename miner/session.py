@@ -1,5 +1,6 @@
 """One command's hold on a workspace: it runs the stages that are out of date, and only those."""
 
+import gc
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -7,59 +8,53 @@ from functools import cached_property
 from importlib import import_module
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING, Self
 
 from taiyaku.indexer.documents import LANGUAGE_NAMES, LANGUAGES
 from taiyaku.indexer.embedded import EmbeddedEngine
-from taiyaku.indexer.engine import Engine
 from taiyaku.indexer.errors import InputError, WorkspaceError
 from taiyaku.indexer.files import digest
 from taiyaku.indexer.readers.dictionaries import read_dictionary
 from taiyaku.miner.corpora import Corpora
 from taiyaku.miner.manifest import SourceRecord, StageRecord
+from taiyaku.miner.options import EMBEDDED, Options, check
+from taiyaku.miner.publishing import PUBLISHED, result_table
 from taiyaku.miner.sources import refreshed, stored, use_sources
 from taiyaku.miner.stages import NEEDS, Outcome, Settings, StageResult, is_current, result_of, signature
 from taiyaku.miner.tables import write_table
-from taiyaku.miner.workspace import Location, Workspace
+from taiyaku.miner.workspace import DEFAULT, Workspace
 from taiyaku.models.threads import requested_jobs
 
-# Each module has `build(corpora, results, **settings)`, and is imported only when its stage has to run.
-BUILDERS = {"pairs": "pairs_stage", "categories": "categories_stage", "terms": "terms_stage"}
+if TYPE_CHECKING:
+    from taiyaku.indexer.cluster.engine import ClusterEngine
 
 
 class Session:
-    def __init__(self, workspace: Workspace) -> None:
+    """Options are checked at once, and reach the workspace on disk only with `commit`."""
+
+    def __init__(self, workspace: Workspace, options: Options | None = None) -> None:
         self.workspace = workspace
+        options = options or {}
+        if (locations := options.get("dictionary")) is not None:
+            paths = [locations] if isinstance(locations, str | PathLike) else locations
+            workspace.manifest.dictionaries = [str(Path(path).resolve()) for path in paths]
+        self.dictionary = self._read_dictionaries()
+        self.cluster = self._connect(options)
 
     @classmethod
     @contextmanager
-    def start(cls, location: Location, jobs: int | None, create: bool = False) -> Iterator["Session"]:
-        if jobs is not None and jobs < 1:
-            raise InputError(f"--jobs must be 1 or more, not {jobs}")
-        token = requested_jobs.set(jobs)
+    def start(cls, options: Options, create: bool = False) -> Iterator[Self]:
+        check(options)
+        token, thresholds = requested_jobs.set(options.get("jobs")), gc.get_threshold()
+        gc.set_threshold(200_000)  # Stages make millions of small objects and few cycles.
         try:
-            with Workspace.edit(location, create) as workspace:
-                yield cls(workspace)
+            with Workspace.edit(options.get("workspace", DEFAULT), create or bool(options.get("prefix"))) as workspace:
+                yield cls(workspace, options)
         finally:
             requested_jobs.reset(token)
+            gc.set_threshold(*thresholds)
 
-    def use_dictionaries(self, locations: Location | Sequence[Location] | None) -> None:
-        """None keeps those that the workspace remembers. Reads them at once, so that a bad one changes nothing."""
-        if isinstance(locations, str | PathLike):
-            locations = [locations]
-        if locations is not None:
-            self.workspace.manifest.dictionaries = [str(Path(location).resolve()) for location in locations]
-        self.dictionary  # noqa: B018
-
-    def commit(self, sources: Sequence[SourceRecord] | None = None) -> None:
-        """Settles the sources, by default those already there, analysing again any whose file has changed."""
-        use_sources(
-            self.workspace, refreshed(self.workspace, self.workspace.manifest.sources if sources is None else sources)
-        )
-        self.corpora.sync()
-        self.workspace.save()
-
-    @cached_property
-    def dictionary(self) -> dict[str, list[str]]:
+    def _read_dictionaries(self) -> dict[str, list[str]]:
         entries: dict[str, list[str]] = defaultdict(list)
         for path in map(Path, self.workspace.manifest.dictionaries):
             if not path.is_file():
@@ -68,18 +63,44 @@ class Session:
                 entries[ja].append(en)
         return dict(entries)
 
-    @cached_property
-    def engine(self) -> Engine:
-        return EmbeddedEngine()
+    def _connect(self, options: Options) -> "ClusterEngine | None":
+        manifest = self.workspace.manifest
+        if options.get("engine") == EMBEDDED:
+            manifest.cluster = None
+        elif options.get("engine") or manifest.cluster:
+            from taiyaku.miner.clusters import connect
+
+            return connect(self.workspace, options)
+        if any(options.get(name) is not None for name in ("prefix", "ca_file", "shards", "replicas")):
+            raise InputError("--prefix, --ca-file, --shards and --replicas need --engine URL")
+        return None
+
+    def commit(self, sources: Sequence[SourceRecord] | None = None) -> None:
+        """Settles the sources, by default those already there, analysing again any whose file has changed."""
+        workspace = self.workspace
+        records = workspace.manifest.sources if sources is None else sources
+        if self.cluster and (prefix := self.cluster.borrowed):
+            from taiyaku.miner.clusters import borrowed_sources
+
+            if sources is not None or any(record.added_by != "cluster" for record in records):
+                raise InputError(
+                    f"the prefix {prefix} belongs to another workspace. Mine its documents from a workspace without "
+                    "sources of its own, or choose another --prefix"
+                )
+            records = borrowed_sources(workspace, self.cluster, prefix)
+        use_sources(workspace, refreshed(workspace, records))
+        # Saved first, so that whatever reaches a cluster has an owner, and an interrupted upload can go on.
+        workspace.save()
+        self.corpora.sync()
 
     @cached_property
     def corpora(self) -> Corpora:
         sources = [stored(self.workspace, record) for record in self.workspace.manifest.sources]
-        return Corpora(sources, self.engine, self.dictionary)
+        return Corpora(sources, self.cluster or EmbeddedEngine(), self.dictionary)
 
     def ensure(self, stage: str, settings: Settings | None = None) -> StageResult:
         """Brings a stage up to date. Without settings, and for the stages it needs, their last settings hold."""
-        workspace = self.workspace
+        workspace, stages = self.workspace, self.workspace.manifest.stages
         for language in LANGUAGES:
             if not self.corpora.sources(language):
                 raise WorkspaceError(
@@ -89,15 +110,23 @@ class Session:
         for needed in NEEDS[stage]:
             self.ensure(needed)
         if settings is None:
-            settings = workspace.manifest.stages[stage].settings if stage in workspace.manifest.stages else {}
-        if is_current(workspace, stage, settings):
-            return result_of(workspace, stage, skipped=True)
+            settings = stages[stage].settings if stage in stages else {}
+        skipped = is_current(workspace, stage, settings)
+        if not skipped:
+            self._build(stage, settings)
+        for name, content in stages[stage].files.items():
+            if self.cluster and name in PUBLISHED:
+                self.cluster.publish(result_table(workspace.results / name, content))
+        return result_of(workspace, stage, skipped)
+
+    def _build(self, stage: str, settings: Settings) -> None:
+        workspace = self.workspace
         signed = signature(workspace, stage, settings)
-        build: Callable[..., Outcome] = import_module(f"taiyaku.miner.{BUILDERS[stage]}").build
+        # A stage's module is imported only when it has to run.
+        build: Callable[..., Outcome] = import_module(f"taiyaku.miner.{stage}_stage").build
         outcome = build(self.corpora, workspace.results, **settings)
         for name, columns in outcome.tables.items():
             write_table(workspace.results / name, columns)
         files = {name: digest(workspace.results / name) for name in outcome.tables}
         workspace.manifest.stages[stage] = StageRecord(settings, signed, files, outcome.counts, outcome.notes)
         workspace.save()
-        return result_of(workspace, stage, skipped=False)

@@ -1,13 +1,13 @@
 """Adding sources to a workspace, and keeping their analyses in step with the files."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
 from msgspec.structs import replace
 
 from taiyaku.indexer.analysis import SourceAnalysis
-from taiyaku.indexer.documents import LANGUAGES, Language
+from taiyaku.indexer.documents import LANGUAGES, Document, Language
 from taiyaku.indexer.engine import Source
 from taiyaku.indexer.errors import InputError, WorkspaceError
 from taiyaku.indexer.files import aside, digest
@@ -23,7 +23,7 @@ def analyse_source(
     workspace: Workspace,
     location: Location,
     language: Language,
-    added_by: Literal["run", "index"],
+    added_by: Literal["run", "index", "cluster"],
     options: dict[str, Any],
 ) -> SourceRecord:
     """Stores the analysis, unless it is there already. The workspace does not use it until `use_sources`."""
@@ -35,16 +35,25 @@ def analyse_source(
     for known in workspace.manifest.sources:
         if known.key == key and (workspace.sources / key).is_dir():
             return replace(known, path=str(path), added_by=added_by, stamp=seen)
-    analysis = SourceAnalysis(str(given), language)
-    corpus = analysis.analyse(read_documents(given, **options))
-    with aside(workspace.sources / key) as folder:
+    record = SourceRecord(str(path), language, added_by, key, options, seen)
+    return store_analysis(workspace, record, read_documents(given, **options), str(given))
+
+
+def store_analysis(
+    workspace: Workspace, record: SourceRecord, documents: Iterable[Document], name: str
+) -> SourceRecord:
+    analysis = SourceAnalysis(name, record.language)
+    corpus = analysis.analyse(documents)
+    with aside(workspace.sources / record.key) as folder:
         corpus.save(folder)
-    counts = (
-        len(corpus),
-        int((corpus.days != UNDATED).sum()),
-        len({name for names in corpus.catalogue.categories for name in names}),
+    return replace(
+        record,
+        recipe=analysis_recipe(),
+        documents=len(corpus),
+        dated=int((corpus.days != UNDATED).sum()),
+        categories=len({name for names in corpus.catalogue.categories for name in names}),
+        skipped=analysis.skipped,
     )
-    return SourceRecord(str(path), language, added_by, options, seen, analysis_recipe(), key, *counts, analysis.skipped)
 
 
 def merged(kept: Sequence[SourceRecord], added: Sequence[SourceRecord]) -> list[SourceRecord]:
@@ -80,7 +89,8 @@ def use_sources(workspace: Workspace, records: Sequence[SourceRecord]) -> None:
 
 
 def stored(workspace: Workspace, record: SourceRecord) -> Source:
-    return Source(record.key, record.language, record.documents, workspace.sources / record.key)
+    folder = workspace.sources / record.key
+    return Source(record.key, record.language, record.documents, folder, Path(record.path).name, record.recipe)
 
 
 def _check_ids(workspace: Workspace, records: Sequence[SourceRecord]) -> None:

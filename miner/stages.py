@@ -46,7 +46,10 @@ def signature(workspace: Workspace, stage: str, settings: Settings) -> str:
     manifest = workspace.manifest
     dictionaries = [digest(path) if path.is_file() else None for path in map(Path, manifest.dictionaries)]
     upstream = [manifest.stages[name].files if name in manifest.stages else None for name in NEEDS[stage]]
-    return sign(mining_recipe(), [source.key for source in manifest.sources], dictionaries, upstream, settings)
+    sources = [source.key for source in manifest.sources]
+    return sign(
+        mining_recipe(), sources, dictionaries, upstream, settings, stage == "pairs" and manifest.cluster is None
+    )
 
 
 def is_current(workspace: Workspace, stage: str, settings: Settings) -> bool:
@@ -72,7 +75,11 @@ def current_stages(workspace: Workspace) -> list[str]:
 def has_changed(source: SourceRecord) -> bool:
     """A source that has been moved or deleted lives on in its stored analysis."""
     path = Path(source.path)
-    return path.exists() and (source.stamp, source.recipe) != (stamp(path), analysis_recipe())
+    return (
+        source.added_by != "cluster"
+        and path.exists()
+        and (source.stamp, source.recipe) != (stamp(path), analysis_recipe())
+    )
 
 
 def result_of(workspace: Workspace, stage: str, skipped: bool) -> StageResult:

@@ -1,7 +1,7 @@
 """Result files: UTF-8, tab-separated, unquoted, with a header."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 
@@ -29,7 +29,11 @@ def _cell(value: object) -> str:
     return _cell(LIST_SEPARATOR.join(value)) if isinstance(value, list | tuple) else str(value)
 
 
-def read_table(path: Path, limit: int | None = None) -> list[Row]:
+def stream_table(path: Path) -> Iterator[Row]:
     with path.open(encoding="utf-8", newline="\n") as stream:
         header = stream.readline().removesuffix("\n").split("\t")
-        return [dict(zip(header, line.removesuffix("\n").split("\t"), strict=True)) for line in islice(stream, limit)]
+        yield from (dict(zip(header, line.removesuffix("\n").split("\t"), strict=True)) for line in stream)
+
+
+def read_table(path: Path, limit: int | None = None) -> list[Row]:
+    return list(islice(stream_table(path), limit))

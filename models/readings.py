@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from taiyaku.models.arrays import Floats, Ints
 from taiyaku.models.threads import kernel
 from taiyaku.models.word_alignment import Cells

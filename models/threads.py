@@ -1,10 +1,12 @@
 """Compiled kernels, and running them over blocks of work on all cores."""
 
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import ContextVar
 from typing import TypeVar, cast
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 Function = TypeVar("Function", bound=Callable[..., object])
 
@@ -29,12 +31,24 @@ def blocks(size: int, step: int) -> list[slice]:
     return [slice(start, min(start + step, size)) for start in range(0, size, step)]
 
 
-def map_blocks(work: Callable[[slice], Result], size: int, step: int) -> Iterator[Result]:
-    pool = ThreadPoolExecutor(jobs())
+def map_ahead(work: Callable[[Item], Result], items: Iterable[Item], threads: int) -> Iterator[Result]:
+    """Results in order, with only a few items under way, so that neither items nor results pile up."""
+    pool = ThreadPoolExecutor(threads)
+    under_way: deque[Future[Result]] = deque()
     try:
-        yield from pool.map(work, blocks(size, step))
+        for item in items:
+            under_way.append(pool.submit(work, item))
+            if len(under_way) > 2 * threads:
+                yield under_way.popleft().result()
+        while under_way:
+            yield under_way.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def map_blocks(work: Callable[[slice], Result], size: int, step: int) -> Iterator[Result]:
+    parts = blocks(size, step)
+    return map_ahead(work, parts, jobs()) if len(parts) > 1 else map(work, parts)
 
 
 def run_blocks(work: Callable[[slice], None], size: int, step: int) -> None:

@@ -1,10 +1,15 @@
 import os
 import shutil
+import uuid
 
 import pytest
 from helpers import EN, JA
+from stand_in import StandIn
 
 from taiyaku import miner
+from taiyaku.indexer.cluster import connection
+from taiyaku.indexer.cluster.connection import Connection
+from taiyaku.indexer.cluster.indices import marks
 
 
 @pytest.fixture(scope="session")
@@ -42,3 +47,32 @@ def page(browser):
     yield opened
     context.close()
     assert not errors
+
+
+@pytest.fixture(scope="session")
+def server():
+    url = os.environ.get("TAIYAKU_TEST_CLUSTER")
+    if not url:
+        pytest.skip("no cluster: set TAIYAKU_TEST_CLUSTER to the URL of an Elasticsearch or OpenSearch server")
+    return url
+
+
+@pytest.fixture
+def admin(server):
+    return Connection([server])
+
+
+@pytest.fixture
+def prefix(admin):
+    """A prefix of this test's own. Whatever is under it goes afterwards."""
+    name = f"taiyaku-test-{uuid.uuid4().hex[:8]}"
+    yield name
+    for index in marks(admin, name):
+        admin.request("DELETE", f"/{index}")
+
+
+@pytest.fixture
+def stand_in(server, monkeypatch):
+    monkeypatch.setattr(connection, "PAUSES", (0, 0, 0))
+    with StandIn(server) as running:
+        yield running

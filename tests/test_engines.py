@@ -9,6 +9,9 @@ import pytest
 from helpers import corpus_of
 from scipy import sparse
 
+from taiyaku.indexer.cluster.connection import Connection
+from taiyaku.indexer.cluster.engine import ClusterEngine
+from taiyaku.indexer.cluster.indices import Indices
 from taiyaku.indexer.documents import lineage
 from taiyaku.indexer.embedded import EmbeddedEngine
 from taiyaku.indexer.engine import Queries, Source
@@ -18,9 +21,13 @@ WORDS = [f"w{number}x" for number in range(30)]
 CATEGORIES = ["a", "a/b", "a/b/c", "ab", "d", "unused"]
 
 
-@pytest.fixture
-def engine():
-    return EmbeddedEngine()
+@pytest.fixture(params=["embedded", "server", "stand-in"])
+def engine(request):
+    if request.param == "embedded":
+        return EmbeddedEngine()
+    fixture = request.getfixturevalue
+    connection = fixture("admin") if request.param == "server" else Connection([fixture("stand_in").url])
+    return ClusterEngine(connection, Indices(connection, fixture("prefix"), "owner", 1, 0))
 
 
 def random_sources(generator, folder, sizes):

@@ -40,7 +40,7 @@ def test_the_wheel_is_whole_and_imports_beside_a_users_models_py(tmp_path):
         files = {
             f"taiyaku/{path.relative_to(source).as_posix()}" for room in ROOMS for path in (source / room).rglob("*.*")
         }
-        assert files | {"taiyaku/cli.py", "taiyaku/py.typed"} == {
+        assert files | {"taiyaku/cli.py", "taiyaku/py.typed", "taiyaku/docker/kibana.ndjson"} == {
             name for name in wheel.namelist() if name.startswith("taiyaku/")
         }
     (tmp_path / "site/models.py").write_text("raise SystemExit('the wrong models')")

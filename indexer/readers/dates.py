@@ -12,6 +12,7 @@ from taiyaku.indexer.errors import InputError
 
 UNDATED = -(2**31)
 EPOCH = date(1970, 1, 1).toordinal()
+CALENDAR = (date.min.toordinal() - EPOCH, date.max.toordinal() - EPOCH)
 ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "大正": 1911, "明治": 1867, "R": 2018, "H": 1988, "S": 1925}
 YEAR_FIRST = re.compile(rf"(?:(\d{{4}})|({'|'.join(ERAS)}) ?(\d\d?|元)) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?)(?!\d)")
 YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})(?!\d)")
