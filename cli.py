@@ -42,6 +42,8 @@ LanguageOption = Annotated[
 Engine = Annotated[
     str | None, typer.Option(metavar="URL", help='An Elasticsearch or OpenSearch cluster, or "embedded". Remembered.')
 ]
+Method = Annotated[Literal["default", "paper"], typer.Option(help="What measures best, or the published method.")]
+Category = Annotated[list[str] | None, typer.Option(help="Only this category and those below it. May be repeated.")]
 Prefix = Annotated[
     str | None, typer.Option(help="Starts the names of the indices. Another workspace's lends its documents.")
 ]
@@ -93,6 +95,7 @@ def main_options(
 def run(
     ja: Annotated[Path | None, typer.Argument(help="The Japanese source.")] = None,
     en: Annotated[Path | None, typer.Argument(help="The English source.")] = None,
+    method: Method = "default",
     days: Days = None,
     encoding: Encoding = None,
     **options: Any,
@@ -101,9 +104,11 @@ def run(
 
     Without sources, it mines what the workspace already holds. Example: taiyaku run ja.jsonl en.jsonl
     """
-    result = miner.run(ja, en, days=days, encoding=encoding, **options)
+    result = miner.run(ja, en, method=method, days=days, encoding=encoding, **options)
     for source in result.sources:
         print_source(source)
+    if any(result.placement.counts.values()) or result.placement.notes:
+        print_counts(result.placement)
     for stage in (result.pairs, result.categories, result.terms):
         print_counts(stage)
     print_head(result.terms)
@@ -132,38 +137,129 @@ def index(
 
 
 @command
-def pairs(days: Days = None, min_score: MinScore = None, **options: Any) -> None:
+def pairs(
+    method: Method = "default",
+    days: Days = None,
+    min_score: MinScore = None,
+    similarity: Annotated[Literal["bm25", "cosine"] | None, typer.Option(help="Paper method: by default bm25.")] = None,
+    hierarchy: Annotated[
+        Literal["none", "one", "both"] | None,
+        typer.Option(help="Paper method: the categories that filter; by default both."),
+    ] = None,
+    threshold: Annotated[
+        float | None, typer.Option(help="Paper method: by default 40 for bm25, 0.4 for cosine.")
+    ] = None,
+    **options: Any,
+) -> None:
     """Find related documents.
 
     Example: taiyaku pairs --days 3
     """
-    print_stage(miner.pairs(days=days, min_score=min_score, **options), ("ja_title", "en_title", "score"))
+    paper: dict[str, Any] = {"similarity": similarity, "hierarchy": hierarchy, "threshold": threshold}
+    print_stage(
+        miner.pairs(method=method, days=days, min_score=min_score, **paper, **options),
+        ("ja_title", "en_title", "score"),
+    )
 
 
 @command
-def categories(min_score: MinScore = None, **options: Any) -> None:
+def categories(
+    method: Method = "default",
+    min_score: MinScore = None,
+    flat: Annotated[bool, typer.Option("--flat", help="Paper method: classify without using the trees.")] = False,
+    direction: Annotated[
+        Literal["both", "ja", "en"] | None,
+        typer.Option(help="Paper method: whose documents are classified; by default both."),
+    ] = None,
+    **options: Any,
+) -> None:
     """Match the categories of the two languages.
 
     Example: taiyaku categories --min-score 0.3
     """
-    print_stage(miner.categories(min_score=min_score, **options))
+    print_stage(miner.categories(method=method, min_score=min_score, flat=flat, direction=direction, **options))
 
 
 @command
-def terms(min_score: MinScore = None, **options: Any) -> None:
+def terms(
+    method: Method = "default",
+    min_score: MinScore = None,
+    category: Category = None,
+    wanted: Annotated[
+        Path | None, typer.Option("--for", help="Look up the terms in this file, in either language.")
+    ] = None,
+    aligned: Annotated[Path | None, typer.Option(help="Mine this TMX, XLIFF or two-column table instead.")] = None,
+    pairs: Annotated[Path | None, typer.Option(help="Mine the document pairs whose ids this table lists.")] = None,
+    steps: Annotated[int | None, typer.Option(help="Paper method: 1 stops at χ² over documents.")] = None,
+    encoding: Encoding = None,
+    **options: Any,
+) -> None:
     """Extract sentence pairs and the glossary.
 
-    Example: taiyaku terms --min-score 0.7
+    Example: taiyaku terms --category 経済/金融
     """
-    print_stage(miner.terms(min_score=min_score, **options))
+    material: dict[str, Any] = {"wanted": wanted, "aligned": aligned, "pairs": pairs, "encoding": encoding}
+    print_stage(
+        miner.terms(method=method, min_score=min_score, category=category or (), steps=steps, **material, **options)
+    )
+
+
+@command
+def classify(
+    language: Annotated[Literal["ja", "en"], typer.Option("--language", "-l", help="The documents' language.")],
+    apply: Annotated[
+        Path | None, typer.Option(help="Label this source instead of the uncategorised documents.")
+    ] = None,
+    method: Method = "default",
+    correction: Annotated[bool, typer.Option(help="Paper method: error correction.")] = True,
+    boosting: Annotated[bool, typer.Option(help="Paper method: boosting.")] = True,
+    min_score: MinScore = None,
+    encoding: Encoding = None,
+    **options: Any,
+) -> None:
+    """Learn each category from its examples, and label other documents.
+
+    Example: taiyaku classify --language ja --apply new.jsonl
+    """
+    paper: dict[str, Any] = {"correction": correction, "boosting": boosting}
+    result = miner.classify(
+        language, apply=apply, method=method, min_score=min_score, encoding=encoding, **paper, **options
+    )
+    print_stage(result, ("category", "title", "score"))
+
+
+@app.command()
+def evaluate(
+    result: Annotated[str, typer.Argument(help="A result file, or its name, such as terms or documents.")],
+    gold: Annotated[Path, typer.Argument(help="A table of the right rows, with the result's column names.")],
+    workspace: Workspace = DEFAULT_WORKSPACE,
+    partial: Annotated[
+        bool | None,
+        typer.Option(
+            "--partial/--complete",
+            help="Judge only rows whose first column is in the gold. The default for glossaries.",
+        ),
+    ] = None,
+    plot: Annotated[Path | None, typer.Option(help="The SVG file for the curve; by default beside the result.")] = None,
+) -> None:
+    """Score a result against your own gold file, and plot its curve.
+
+    Example: taiyaku evaluate terms checked.tsv
+    """
+    found = miner.evaluate(result, gold, workspace=workspace, partial=partial, plot=plot)
+    print(f"precision {found.precision:.3f}  recall {found.recall:.3f}  F1 {found.f1:.3f}")
+    print(
+        f"{found.right:,} right of {found.judged:,} judged, {found.unjudged:,} not judged; the gold has {found.gold:,}"
+    )
+    if found.best_score is not None:
+        print(f"F1 would be {found.best_f1:.3f} with only scores of {found.best_score} and up")
+    print(f"The curve is in {found.plot}")
 
 
 @command
 def search(
     text: Annotated[list[str], typer.Argument(help="The query, in Japanese or English.")],
-    category: Annotated[
-        list[str] | None, typer.Option(help="Only this category and those below it. May be repeated.")
-    ] = None,
+    category: Category = None,
     since: Annotated[str | None, typer.Option("--from", help="Only documents of this date or later.")] = None,
     until: Annotated[str | None, typer.Option("--to", help="Only documents of this date or earlier.")] = None,
     limit: Annotated[int, typer.Option(help="Documents to show in each language.")] = 10,
@@ -176,7 +272,9 @@ def search(
     hits = miner.search(" ".join(text), category=category or (), since=since, until=until, limit=limit, **options)
     for hit in hits:
         say(f"{hit.language}  {hit.id}  {hit.title}")
-        if details := " · ".join(filter(None, [hit.date, *hit.categories])):
+        if details := " · ".join(
+            filter(None, [hit.date, *hit.categories, *(f"{name} (predicted)" for name in hit.predicted)])
+        ):
             say(f"    {details}")
         say(f"    {hit.snippet}")
     if not hits:

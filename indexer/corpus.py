@@ -11,7 +11,8 @@ import msgspec
 import numpy as np
 from scipy import sparse
 
-from taiyaku.indexer.documents import lineage
+from taiyaku.indexer.documents import Language, lineage
+from taiyaku.indexer.readers.dates import UNDATED
 from taiyaku.indexer.readers.text import one_line
 from taiyaku.indexer.stored import load_array, save_arrays
 from taiyaku.indexer.words import Tokenised, Word
@@ -65,6 +66,16 @@ class Corpus:
         columns: list[list[Any]] = [[word[column] for word in numbers] for column in range(5)]
         starts = starts_of(np.concatenate(sentences)), starts_of(np.concatenate(passages))
         return cls(catalogue, Vocabulary(*columns), np.concatenate(tokens), *starts)
+
+    @classmethod
+    def of_texts(cls, language: Language, texts: Sequence[str], ids: list[str] | None = None) -> Self:
+        """Bare texts, such as queries and segments, analysed in this process."""
+        from taiyaku.indexer.tokeniser import tokenise
+
+        passages = [(language, passage) for text in texts for passage in ("", text, "")]
+        return cls.assemble(
+            [tokenise(passages)], Catalogue(ids or [""] * len(texts), [UNDATED] * len(texts), [()] * len(texts))
+        )
 
     @classmethod
     def join(cls, corpora: Sequence[Self]) -> Self:
@@ -125,11 +136,15 @@ class Corpus:
         return matrix[np.array([distinct[paths] for paths in self.catalogue.categories], np.int64)]
 
     @cached_property
+    def ancestors(self) -> Matrix:
+        """Categories by categories: each one's path from the root, itself included."""
+        numbers = {name: number for number, name in enumerate(self.category_names)}
+        return membership_matrix((map(numbers.__getitem__, lineage(name)) for name in numbers), len(numbers))
+
+    @cached_property
     def lineages(self) -> Matrix:
         """As `categories`, with each document in its categories' ancestors too."""
-        numbers = {name: number for number, name in enumerate(self.category_names)}
-        ancestors = membership_matrix((map(numbers.__getitem__, lineage(name)) for name in numbers), len(numbers))
-        return (self.categories @ ancestors).sign()
+        return (self.categories @ self.ancestors).sign()
 
     @cached_property
     def tags(self) -> Ints:
@@ -153,9 +168,10 @@ class Corpus:
         """Documents by terms, translations included."""
         return self.count_terms(*self.token_range(np.arange(len(self)), TITLE, TRANSLATION))
 
-    def count_terms(self, first: Ints, last: Ints) -> Matrix:
-        """The terms of the token ranges first[i]:last[i], a row each."""
-        word_terms, width = self.word_terms, len(self.terms)
+    def count_terms(self, first: Ints, last: Ints, columns: Ints | None = None) -> Matrix:
+        """The terms of the token ranges first[i]:last[i], a row each. `columns` counts words in another way."""
+        word_terms = self.word_terms if columns is None else columns
+        width = int(word_terms.max(initial=-1)) + 1
 
         def count(block: slice) -> Matrix:
             terms = word_terms[self.tokens[spread(first[block], last[block])]]

@@ -2,6 +2,7 @@ from .cluster_commands import drop as drop
 from .cluster_commands import kibana as kibana
 from .commands import RunResult as RunResult
 from .commands import categories as categories
+from .commands import classify as classify
 from .commands import index as index
 from .commands import pairs as pairs
 from .commands import remove as remove
@@ -12,6 +13,8 @@ from .errors import EngineError as EngineError
 from .errors import InputError as InputError
 from .errors import TaiyakuError as TaiyakuError
 from .errors import WorkspaceError as WorkspaceError
+from .evaluation import Evaluation as Evaluation
+from .evaluation import evaluate as evaluate
 from .manifest import SourceRecord as SourceRecord
 from .overview import Status as Status
 from .overview import status as status

@@ -92,7 +92,8 @@ class Bitext(NamedTuple):
 
 def align_words(corpora: Corpora, pairs: SentencePairs) -> Bitext:
     pairs = pairs.select(_once(corpora.ja, pairs.ja_first, pairs.ja_last, pairs.probabilities))
-    pairs = pairs.select(_once(corpora.en, pairs.en_first, pairs.en_last, pairs.probabilities))
+    distinct = _once(corpora.en, pairs.en_first, pairs.en_last, pairs.probabilities)
+    pairs = pairs.select(np.union1d(distinct, np.flatnonzero(pairs.probabilities == 0)))
     ja, en = Half.of(corpora.ja, pairs.ja_first, pairs.ja_last), Half.of(corpora.en, pairs.en_first, pairs.en_last)
     cells = Cells.of(ja.side(), en.side())
     aligner = WordAligner()

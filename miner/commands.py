@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Unpack
 from taiyaku.indexer.documents import LANGUAGES, Language
 from taiyaku.indexer.errors import InputError
 from taiyaku.miner.manifest import SourceRecord
-from taiyaku.miner.options import Options, check, given
+from taiyaku.miner.options import Options, check, existing, for_method, given
 from taiyaku.miner.report import write_report
 from taiyaku.miner.session import Session
 from taiyaku.miner.sources import analyse_source, merged
-from taiyaku.miner.stages import Settings, StageResult, has_changed
+from taiyaku.miner.stages import Settings, StageResult, has_changed, is_current
 from taiyaku.miner.workspace import DEFAULT, Location, Workspace
 
 if TYPE_CHECKING:
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class RunResult:
     sources: list[SourceRecord]
+    placement: StageResult
     pairs: StageResult
     categories: StageResult
     terms: StageResult
@@ -33,6 +34,7 @@ def run(
     ja: Location | None = None,
     en: Location | None = None,
     *,
+    method: str = "default",
     days: int | None = None,
     encoding: str | None = None,
     **options: Unpack[Options],
@@ -40,7 +42,7 @@ def run(
     """Every step from two sources to a glossary. They replace those of an earlier `run`; those from `index` stay."""
     if (ja is None) != (en is None):
         raise InputError("`run` takes a Japanese and an English source, or neither to mine what is already indexed")
-    settings = given(days=days)
+    settings = for_method(method, {}, days=days)
     options["dictionary"] = options.get("dictionary") or ()
     with Session.start(options, create=ja is not None) as session:
         workspace, sources = session.workspace, None
@@ -52,16 +54,21 @@ def run(
             ]
             sources = merged([source for source in workspace.manifest.sources if source.added_by != "run"], added)
         session.commit(sources)
-        results = session.ensure("pairs", settings), session.ensure("categories", {}), session.ensure("terms", {})
-        return RunResult(workspace.manifest.sources, *results, write_report(workspace))
+        placement = session.ensure("placement")
+        results = [
+            session.ensure(stage, settings if stage == "pairs" else for_method(method, {}))
+            for stage in ("pairs", "categories", "terms")
+        ]
+        return RunResult(
+            workspace.manifest.sources, placement, results[0], results[1], results[2], write_report(workspace)
+        )
 
 
 def index(
     source: Location, language: Language, *, encoding: str | None = None, **options: Unpack[Options]
 ) -> SourceRecord:
     """Adds a source. Indexing the same file again replaces its documents."""
-    if language not in LANGUAGES:
-        raise InputError(f"the language must be ja or en, not {language!r}")
+    given(language=language)
     with Session.start(options, create=True) as session:
         added = analyse_source(session.workspace, source, language, "index", given(encoding=encoding))
         session.commit(merged(session.workspace.manifest.sources, [added]))
@@ -79,19 +86,78 @@ def remove(source: Location, **options: Unpack[Options]) -> SourceRecord:
         return removed
 
 
-def pairs(*, days: int | None = None, min_score: float | None = None, **options: Unpack[Options]) -> StageResult:
+def pairs(
+    *,
+    method: str = "default",
+    days: int | None = None,
+    min_score: float | None = None,
+    similarity: str | None = None,
+    hierarchy: str | None = None,
+    threshold: float | None = None,
+    **options: Unpack[Options],
+) -> StageResult:
     """Finds related documents. Without `days`, the date lag is learnt."""
-    return run_stage("pairs", given(days=days, min_score=min_score), options)
+    if method == "paper" and min_score is not None:
+        raise InputError("the paper's scores are not probabilities; move its cut-off with --threshold")
+    paper: Settings = {"similarity": similarity, "hierarchy": hierarchy, "threshold": threshold}
+    return run_stage("pairs", for_method(method, paper, days=days, min_score=min_score), options)
 
 
-def categories(*, min_score: float | None = None, **options: Unpack[Options]) -> StageResult:
+def categories(
+    *,
+    method: str = "default",
+    min_score: float | None = None,
+    flat: bool = False,
+    direction: str | None = None,
+    **options: Unpack[Options],
+) -> StageResult:
     """Matches the categories of the two languages."""
-    return run_stage("categories", given(min_score=min_score), options)
+    return run_stage(
+        "categories", for_method(method, {"flat": flat or None, "direction": direction}, min_score=min_score), options
+    )
 
 
-def terms(*, min_score: float | None = None, **options: Unpack[Options]) -> StageResult:
-    """Extracts sentence pairs and the glossary from the related documents."""
-    return run_stage("terms", given(min_score=min_score), options)
+def terms(
+    *,
+    method: str = "default",
+    min_score: float | None = None,
+    category: str | Sequence[str] = (),
+    wanted: Location | None = None,
+    aligned: Location | None = None,
+    pairs: Location | None = None,
+    steps: int | None = None,
+    encoding: str | None = None,
+    **options: Unpack[Options],
+) -> StageResult:
+    """Extracts sentence pairs and the glossary, or looks up the terms listed in the file `wanted`."""
+    if aligned is not None and pairs is not None:
+        raise InputError("--aligned and --pairs each name the material to mine; give one")
+    if wanted is not None and method != "default":
+        raise InputError("--for goes with the default method")
+    files = {"wanted": existing(wanted), "aligned": existing(aligned), "pairs": existing(pairs)}
+    settings = for_method(
+        method, {"steps": steps}, min_score=min_score, category=_listed(category) or None, encoding=encoding, **files
+    )
+    return run_stage("terms" if wanted is None else "lookup", settings, options, create=aligned is not None)
+
+
+def classify(
+    language: Language,
+    *,
+    apply: Location | None = None,
+    method: str = "default",
+    correction: bool = True,
+    boosting: bool = True,
+    min_score: float | None = None,
+    encoding: str | None = None,
+    **options: Unpack[Options],
+) -> StageResult:
+    """Learns each category from the documents that carry it, and labels the rest, or the source `apply`."""
+    paper: Settings = {"correction": None if correction else False, "boosting": None if boosting else False}
+    settings = for_method(
+        method, paper, language=language, apply=existing(apply), min_score=min_score, encoding=encoding
+    )
+    return run_stage("classify", settings, options)
 
 
 def search(
@@ -104,21 +170,24 @@ def search(
     **options: Unpack[Options],
 ) -> "list[Hit]":
     """The best documents of each language for a query in either, the Japanese first."""
+    from taiyaku.miner.placement_stage import read_predicted
     from taiyaku.miner.searching import find
 
     given(limit=limit)
-    return find(
-        _reading_session(options).corpora,
-        text,
-        [category] if isinstance(category, str) else category,
-        since,
-        until,
-        limit,
-    )
+    session = _reading_session(options)
+    workspace = session.workspace
+    predicted = {
+        side: read_predicted(workspace.results, side) for side in LANGUAGES if is_current(workspace, "placement", {})
+    }
+    return find(session.corpora, predicted, text, _listed(category), since, until, limit)
 
 
-def run_stage(stage: str, settings: Settings, options: Options) -> StageResult:
-    with Session.start(options) as session:
+def _listed(names: str | Sequence[str]) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
+
+
+def run_stage(stage: str, settings: Settings, options: Options, create: bool = False) -> StageResult:
+    with Session.start(options, create) as session:
         session.commit()
         result = session.ensure(stage, settings)
         write_report(session.workspace)

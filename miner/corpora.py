@@ -1,14 +1,17 @@
 """Both languages of a workspace, with what the stages share. Each part is worked out on first use."""
 
 from collections.abc import Sequence
+from difflib import get_close_matches
 from functools import cached_property
 
 import numpy as np
 
 from taiyaku.indexer.corpus import TITLE, TRANSLATION, Corpus
-from taiyaku.indexer.documents import Language
+from taiyaku.indexer.documents import LANGUAGES, Language
 from taiyaku.indexer.engine import Engine, Hits, Queries, Source
+from taiyaku.indexer.errors import InputError
 from taiyaku.indexer.progress import bar
+from taiyaku.indexer.readers.records import category_path
 from taiyaku.indexer.translation import Translation, Translator, UserDictionary
 from taiyaku.models.arrays import Matrix
 from taiyaku.models.bilingual import BilingualSpace
@@ -19,6 +22,12 @@ class Corpora:
         self._sources = sources
         self.engine = engine
         self.dictionary = dictionary
+
+    def of_segments(self, ja: Corpus, en: Corpus) -> "Corpora":
+        """Other texts, outside the workspace and the engine, with the same dictionary."""
+        other = Corpora([], self.engine, self.dictionary)
+        other.ja, other.en = ja, en
+        return other
 
     def sync(self) -> None:
         self.engine.sync(self._sources)
@@ -49,6 +58,22 @@ class Corpora:
     @cached_property
     def space(self) -> BilingualSpace:
         return BilingualSpace(self.translation.table, self.unit_counts, self.en.term_counts)
+
+    def known_categories(self, categories: Sequence[str]) -> list[str]:
+        """The categories that the user means, in whatever case they were typed."""
+        known = [name for side in LANGUAGES for name in self[side].category_names] if categories else []
+        names = []
+        for path in map(category_path, categories):
+            matching = [path] if path in known else [name for name in known if name.casefold() == path.casefold()]
+            if not matching:
+                near = [name for name in known if path.casefold() in name.casefold()][:5] or get_close_matches(
+                    path, known, 5
+                )
+                raise InputError(
+                    f"no document has the category {path!r}" + (f"; did you mean {', '.join(near)}?" if near else "")
+                )
+            names += matching
+        return names
 
     def search(self, language: Language, queries: Queries, limit: int) -> Hits:
         parts = [Hits(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0, np.float32))]

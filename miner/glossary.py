@@ -1,7 +1,7 @@
 """From aligned sentences to the entries of a glossary."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -29,7 +29,7 @@ from taiyaku.miner.wording import Wording
 from taiyaku.models.arrays import Flags, Floats, Ints, best_of_each, logistic, starts_of
 
 MIN_LOGIT = -3.0  # Sightings below it are noise.
-MIN_VERB_LINK = 0.4
+MIN_VERB_LINK = 0.2
 BLOCK = 500_000  # Phrases.
 
 
@@ -48,16 +48,22 @@ class Entry(NamedTuple):
 class Glossary:
     """Finds every sighting once; `entries` then cuts them at a probability."""
 
-    def __init__(self, corpora: Corpora, bitext: Bitext) -> None:
+    def __init__(
+        self, corpora: Corpora, bitext: Bitext, within: Flags | None = None, wanted: Collection[str] | None = None
+    ) -> None:
+        """`within` marks the sentence pairs to use. With `wanted` terms, every candidate counts, not just the best."""
         self._bitext = bitext
         self._documents = corpora.ja.documents_of(bitext.pairs.ja_first)
         self._in_title = corpora.en.in_title(bitext.pairs.en_first)
         self._in_title |= bitext.en.tags[bitext.en.starts[1:] - 1] != Tag.SYMBOL  # A heading has no full stop.
+        self._exhaustive = wanted is not None
         self._wording = Wording(bitext.en)
         with bar("Finding terms", 3) as progress:
-            self.phrases: Phrases = find_phrases(bitext.ja)
+            self.phrases: Phrases = find_phrases(bitext.ja, wanted or ())
             progress.update()
             self.sightings = self._sight()
+            if within is not None:
+                self.sightings = self.sightings.select(within[self.sightings.pairs])
             progress.update()
             self._en_keys, _ = bitext.en.spell(
                 self.sightings.en_first, self.sightings.en_last, self._wording.key_parts()
@@ -97,7 +103,7 @@ class Glossary:
         is_name &= en.where(lambda word: word.lstrip().istitle())[seen.en_first] & ~opens
         free_phrase = np.isin(kinds, (NOUN_NOUN, ADJECTIVE_NOUN))[candidates.best] & (candidates.counts < 2)
         free_phrase &= np.bincount(candidates.members, is_title | is_name) == 0
-        chosen = _chosen(candidates, probabilities, min_probability) & ~free_phrase
+        chosen = self._chosen(candidates, probabilities, min_probability) & (~free_phrase | self._exhaustive)
         usual_ja = _commonest(candidates.members, ja_forms, np.ones(len(opens))).tolist()
         usual_en = _commonest(candidates.members, en_forms, np.where(opens, 0.01, 1)).tolist()
         forms, readings = ja_forms.tolist(), ja.vocabulary.readings
@@ -152,7 +158,7 @@ class Glossary:
         )
         probabilities = candidates.probabilities(term_weights.ENTRY)
         surfaces = _ja_surfaces(self._bitext)
-        for entry, members in self._members(candidates, _chosen(candidates, probabilities, min_probability), seen):
+        for entry, members in self._members(candidates, self._chosen(candidates, probabilities, min_probability), seen):
             example = members[0]
             # An active sentence shows the article; a passive one has it before its subject all the same.
             row = max(
@@ -197,12 +203,11 @@ class Glossary:
         for entry in np.flatnonzero(chosen).tolist():
             yield entry, order[starts[entry] : starts[entry + 1]]
 
-
-def _chosen(candidates: Pool, probabilities: Floats, min_probability: float) -> Flags:
-    """A phrase's best translation, and others that were seen more than once."""
-    is_best = np.zeros(len(probabilities), bool)
-    is_best[best_of_each(candidates.ja_keys, probabilities)] = True
-    return (probabilities >= min_probability) & (is_best | (candidates.counts > 1))
+    def _chosen(self, candidates: Pool, probabilities: Floats, min_probability: float) -> Flags:
+        """A phrase's best translation, and others that were seen more than once."""
+        is_best = np.full(len(probabilities), self._exhaustive)
+        is_best[best_of_each(candidates.ja_keys, probabilities)] = True
+        return (probabilities >= min_probability) & (is_best | (candidates.counts > 1))
 
 
 def _commonest(entries: Ints, forms: Ints, weights: Floats) -> Ints:

@@ -1,6 +1,7 @@
 """The Japanese spans that could be terms."""
 
 import re
+from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
@@ -32,7 +33,8 @@ class Phrases(NamedTuple):
     signals: dict[str, Flags]
 
 
-def find_phrases(ja: Half) -> Phrases:
+def find_phrases(ja: Half, wanted: Collection[str] = ()) -> Phrases:
+    """A `wanted` spelling is a phrase even where it is only part of a compound."""
     nominal = _nominal(ja)
     joiner = _joiners(ja, nominal)
     inside = nominal | joiner
@@ -75,6 +77,9 @@ def find_phrases(ja: Half) -> Phrases:
     left_seam, right_seam = ~left_whole & seam[first], ~right_whole & np.append(seam, False)[last]
     keys, spellings = ja.spell(first, last, variant_parts(ja))
     alone = np.bincount(keys[(left_whole | left_seam) & (right_whole | right_seam)], minlength=len(spellings))[keys] > 0
+    if wanted:
+        written, spellings = ja.spell(first, last, ja.vocabulary.surfaces)
+        alone |= np.array([spelling in wanted for spelling in spellings], bool)[written]
     signals = {
         "left_seam": left_seam,
         "right_seam": right_seam,

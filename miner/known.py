@@ -11,22 +11,18 @@ from taiyaku.miner.glossary import Entry
 
 
 @cache
-def _words(text: str) -> frozenset[str]:
+def english_key(text: str) -> frozenset[str]:
     """Compares English regardless of case, inflection, articles and word order."""
     return frozenset(english.terms(text)) or frozenset([english.fold(text)])
 
 
-def _spellings(entry: Entry) -> list[str]:
-    return list(
-        dict.fromkeys(
-            form for written in (entry.ja, *entry.variants) for form in (written, re.sub("[ ・]", "", written))
-        )
-    )
+def spellings(ja: str, variants: Sequence[str] = ()) -> list[str]:
+    return list(dict.fromkeys(form for written in (ja, *variants) for form in (written, re.sub("[ ・]", "", written))))
 
 
 def in_general_dictionary(entries: Sequence[Entry]) -> list[bool]:
     dictionary = general_dictionary()
-    heads = list({head for entry in entries for head in _spellings(entry)})
+    heads = list({head for entry in entries for head in spellings(entry.ja, entry.variants)})
     glosses = {head: [gloss for sense in senses for gloss in sense] for head, senses in dictionary.words(heads).items()}
     names = dictionary.names(heads)
     # JMnedict spells long vowels out (Kyouto), so names are compared by sound.
@@ -46,14 +42,16 @@ def in_general_dictionary(entries: Sequence[Entry]) -> list[bool]:
 
     return [
         any(
-            any(_words(gloss) == _words(entry.en) for gloss in glosses.get(head, ()))
+            any(english_key(gloss) == english_key(entry.en) for gloss in glosses.get(head, ()))
             or any(same_name(name, entry.en) for name in names.get(head, ()))
-            for head in _spellings(entry)
+            for head in spellings(entry.ja, entry.variants)
         )
         for entry in entries
     ]
 
 
 def termbase_status(entry: Entry, termbase: UserDictionary) -> str:
-    listed = [gloss for head in _spellings(entry) for gloss in termbase.get(head, ())] if termbase else []
-    return "new" if not listed else "known" if _words(entry.en) in map(_words, listed) else "conflict"
+    listed = (
+        [gloss for head in spellings(entry.ja, entry.variants) for gloss in termbase.get(head, ())] if termbase else []
+    )
+    return "new" if not listed else "known" if english_key(entry.en) in map(english_key, listed) else "conflict"

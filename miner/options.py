@@ -1,6 +1,7 @@
 """The keyword options that every call shares."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TypedDict
 
 from taiyaku.indexer.errors import InputError
@@ -13,7 +14,16 @@ RANGES = {
     "replicas": (0, 100),
     "days": (0, 36_500),
     "min_score": (0, 1),
+    "threshold": (0, 10**6),
+    "steps": (1, 2),
     "limit": (1, 10**9),
+}
+CHOICES = {
+    "method": ("default", "paper"),
+    "language": ("ja", "en"),
+    "similarity": ("bm25", "cosine"),
+    "hierarchy": ("both", "one", "none"),
+    "direction": ("both", "ja", "en"),
 }
 
 
@@ -35,7 +45,26 @@ def given(**options: object) -> dict[str, object]:
         value = chosen.get(name, low)
         if not isinstance(value, int | float) or not low <= value <= high:
             raise InputError(f"--{name.replace('_', '-')} must be from {low} to {high:,}, not {value}")
+    for name, allowed in CHOICES.items():
+        if chosen.get(name, allowed[0]) not in allowed:
+            raise InputError(f"--{name} must be one of {', '.join(allowed)}, not {chosen[name]!r}")
     return chosen
+
+
+def for_method(method: str, paper: dict[str, object], **others: object) -> dict[str, object]:
+    """The settings of a stage. Those in `paper` belong to the published method alone."""
+    given(method=method)
+    if method == "paper":
+        return given(method=method, **paper, **others)
+    if wrong := given(**paper):
+        raise InputError(f"--{min(wrong).replace('_', '-')} goes with --method paper")
+    return given(**others)
+
+
+def existing(location: Location | None) -> str | None:
+    if location is not None and not Path(location).exists():
+        raise InputError(f"{location}: there is no such file")
+    return None if location is None else str(Path(location).resolve())
 
 
 def check(options: Options) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from taiyaku.miner.manifest import ClusterRecord, SourceRecord
-from taiyaku.miner.stages import NEEDS, StageResult, current_stages, has_changed, result_of
+from taiyaku.miner.stages import STAGES, StageResult, current_stages, has_changed, result_of
 from taiyaku.miner.workspace import DEFAULT, Location, Workspace
 
 State = Literal["up to date", "out of date", "not run"]
@@ -29,11 +29,11 @@ def status(workspace: Location = DEFAULT) -> Status:
     manifest = opened.manifest
     changed = [source.path for source in manifest.sources if has_changed(source)]
     current = [] if changed else current_stages(opened)
-    states: dict[str, State] = {
-        stage: "up to date" if stage in current else "out of date" if stage in manifest.stages else "not run"
-        for stage in NEEDS
+    states: dict[str, State] = dict.fromkeys(("pairs", "categories", "terms"), "not run")
+    states |= {
+        stage: "up to date" if stage in current else "out of date" for stage in STAGES if stage in manifest.stages
     }
-    results = {stage: result_of(opened, stage, skipped=True) for stage in NEEDS if stage in manifest.stages}
+    results = {stage: result_of(opened, stage, skipped=True) for stage in STAGES if stage in manifest.stages}
     return Status(
         opened.folder,
         manifest.format,

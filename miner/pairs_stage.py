@@ -15,9 +15,25 @@ from taiyaku.models.arrays import Floats, Ints
 MIN_SCORE = 0.5
 
 
-def build(corpora: Corpora, results: Path, days: int | None = None, min_score: float = MIN_SCORE) -> Outcome:
-    candidates = find_candidates(corpora, days)
-    scores = relate(corpora, candidates)
+def build(
+    corpora: Corpora,
+    results: Path,
+    method: str = "default",
+    days: int | None = None,
+    min_score: float = MIN_SCORE,
+    similarity: str = "bm25",
+    hierarchy: str = "both",
+    threshold: float | None = None,
+) -> Outcome:
+    if method == "paper":
+        from taiyaku.miner import paper_pairs
+
+        days = paper_pairs.DAYS if days is None else days
+        candidates, scores = paper_pairs.relate(corpora, days, similarity, hierarchy)
+        min_score = paper_pairs.THRESHOLDS[similarity] if threshold is None else threshold
+    else:
+        candidates = find_candidates(corpora, days)
+        scores = relate(corpora, candidates)
     kept = np.flatnonzero(scores >= min_score)
     kept = kept[np.argsort(-scores[kept], kind="stable")]
     sides = {"ja": (corpora.ja, candidates.ja[kept].tolist()), "en": (corpora.en, candidates.en[kept].tolist())}
@@ -25,17 +41,21 @@ def build(corpora: Corpora, results: Path, days: int | None = None, min_score: f
     table["score"] = scores[kept]
     table |= {f"{name}_title": list(map(corpus.heading, rows)) for name, (corpus, rows) in sides.items()}
     table |= {f"{name}_date": list(map(iso, corpus.days[rows].tolist())) for name, (corpus, rows) in sides.items()}
-    notes = [] if len(kept) else [_why_empty(candidates, scores, days, min_score)]
+    notes = (
+        []
+        if len(kept)
+        else [_why_empty(candidates, scores, days, min_score, "--threshold" if method == "paper" else "--min-score")]
+    )
     return Outcome({"documents.tsv": table}, {"document pairs": len(kept)}, notes)
 
 
-def _why_empty(candidates: Candidates, scores: Floats, days: int | None, min_score: float) -> str:
+def _why_empty(candidates: Candidates, scores: Floats, days: int | None, min_score: float, option: str) -> str:
     wider = "a larger --days, or none" if days is not None and candidates.window else "a --dictionary of the field"
     if not len(scores):
         return f"No English document shares a word with a translated Japanese one in reach. Try {wider}."
     return (
         f"None of {len(scores):,} candidate pairs reached {min_score:g} (the best has {scores.max():.2f}). Check that "
-        f"both sources cover the same subjects, or try `taiyaku pairs` with a lower --min-score, or {wider}."
+        f"both sources cover the same subjects, or try `taiyaku pairs` with a lower {option}, or {wider}."
     )
 
 

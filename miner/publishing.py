@@ -7,13 +7,19 @@ from taiyaku.indexer.engine import ResultTable
 from taiyaku.miner.signatures import sign
 from taiyaku.miner.tables import LIST_SEPARATOR, stream_table
 
-PUBLISHED = {"documents.tsv": "pairs", "categories.tsv": "categories", "terms.tsv": "terms"}
+PUBLISHED = {
+    "documents.tsv": "pairs",
+    "categories.tsv": "categories",
+    "terms.tsv": "terms",
+    "predicted.tsv": "predicted",
+    "classes.tsv": "classes",
+}
 TYPES = {
     "float": "score probability likeness",
-    "integer": "count pairs ja_documents en_documents",
+    "integer": "count pairs ja_documents en_documents ja_predicted en_predicted",
     "boolean": "in_dictionary",
     "date": "ja_date en_date",
-    "text": "ja_title en_title ja_example en_example",
+    "text": "title ja_title en_title ja_example en_example",
 }
 LISTS = ("variants", "categories", "shared_terms", "ja_examples", "en_examples")
 PARSERS: dict[str, Callable[[str], object]] = {"float": float, "integer": int, "boolean": "yes".__eq__}

@@ -7,8 +7,10 @@ from taiyaku.indexer.progress import track
 from taiyaku.indexer.words import Tag
 from taiyaku.miner.candidates import Candidates, clear_winners, lags
 from taiyaku.miner.corpora import Corpora
+from taiyaku.miner.learnt_terms import with_learnt_terms
 from taiyaku.models import priors
 from taiyaku.models.arrays import Flags, Floats, Ints
+from taiyaku.models.bilingual import BilingualSpace
 from taiyaku.models.pairing import PairModel
 from taiyaku.models.similarity import pair_dots, rivals
 from taiyaku.models.threads import map_blocks
@@ -41,7 +43,9 @@ def relate(corpora: Corpora, candidates: Candidates) -> Floats:
     ja, en = candidates.ja, candidates.en
     if not len(ja):
         return np.empty(0)
-    signals = _text_signals(corpora, ja, en)
+    signals = _text_signals(corpora, corpora.space, ja, en)
+    if (table := with_learnt_terms(corpora, ja, en, signals["cosine"])) is not None:
+        signals = _text_signals(corpora, BilingualSpace(table, corpora.unit_counts, corpora.en.term_counts), ja, en)
     signals["ja_neighbours"] = rivals(ja, signals["cosine"], NEIGHBOURS).mean(axis=1)
     signals["en_neighbours"] = rivals(en, signals["cosine"], NEIGHBOURS).mean(axis=1)
     sure = clear_winners(ja, en, signals["cosine"])
@@ -57,8 +61,8 @@ def _headings(corpus: Corpus, documents: Ints) -> tuple[Ints, Ints]:
     return corpus.sentence_starts[first], corpus.sentence_starts[np.minimum(first + 1, last)]
 
 
-def _text_signals(corpora: Corpora, all_ja: Ints, all_en: Ints) -> Signals:
-    space, english = corpora.space, corpora.en
+def _text_signals(corpora: Corpora, space: BilingualSpace, all_ja: Ints, all_en: Ints) -> Signals:
+    english = corpora.en
     en_headings = english.count_terms(*_headings(english, np.arange(len(english))))
     ja_headings = corpora.translation.count_units(*_headings(corpora.ja, np.arange(len(corpora.ja))))
     number_idf = space.en_idf * np.isin(np.arange(len(english.terms)), english.word_terms[english.tags == Tag.NUMBER])

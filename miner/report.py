@@ -11,7 +11,7 @@ from taiyaku.indexer.files import aside
 from taiyaku.miner.stages import current_stages
 from taiyaku.miner.workspace import Workspace
 
-SHOWN = ("terms.tsv", "documents.tsv", "categories.tsv", "category-trees.tsv")
+SHOWN = ("terms.tsv", "documents.tsv", "categories.tsv", "category-trees.tsv", "predicted.tsv")
 
 
 def write_report(workspace: Workspace) -> Path:
@@ -21,16 +21,23 @@ def write_report(workspace: Workspace) -> Path:
     return path
 
 
+def templates() -> Environment:
+    return Environment(loader=PackageLoader("taiyaku.miner"), autoescape=True, trim_blocks=True, lstrip_blocks=True)
+
+
 def render(workspace: Workspace) -> str:
     """The page carries the result files as they are, and its script draws the rows in view."""
     stages = [workspace.manifest.stages[stage] for stage in current_stages(workspace)]
     files = [name for stage in stages for name in stage.files if name in SHOWN]
     tables = {name: (workspace.results / name).read_text(encoding="utf-8") for name in files}
-    pages = Environment(loader=PackageLoader("taiyaku.miner"), autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    return pages.get_template("page.html").render(
-        # With every < escaped, no text of the user's can end the script element.
-        tables=Markup(msgspec.json.encode(tables).replace(b"<", rb"\u003c").decode()),
-        sources=[(Path(source.path).name, source) for source in workspace.manifest.sources],
-        notes=[note for stage in stages for note in stage.notes],
-        version=version("taiyaku"),
+    return (
+        templates()
+        .get_template("page.html")
+        .render(
+            # With every < escaped, no text of the user's can end the script element.
+            tables=Markup(msgspec.json.encode(tables).replace(b"<", rb"\u003c").decode()),
+            sources=[(Path(source.path).name, source) for source in workspace.manifest.sources],
+            notes=[note for stage in stages for note in stage.notes],
+            version=version("taiyaku"),
+        )
     )

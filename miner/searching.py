@@ -1,29 +1,27 @@
 """One query, in either language, against the documents of both."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
-from difflib import get_close_matches
 from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
 
-from taiyaku.indexer.corpus import BODY, Catalogue, Corpus
-from taiyaku.indexer.documents import LANGUAGES, Language
+from taiyaku.indexer.corpus import BODY, Corpus
+from taiyaku.indexer.documents import LANGUAGES, Language, lineage
 from taiyaku.indexer.engine import Queries
 from taiyaku.indexer.errors import InputError
 from taiyaku.indexer.readers.dates import CALENDAR, UNDATED, iso, read_days
-from taiyaku.indexer.readers.records import category_path
 from taiyaku.indexer.readers.text import JAPANESE_SCRIPT, one_line
-from taiyaku.indexer.tokeniser import tokenise
 from taiyaku.indexer.translation import Translator
 from taiyaku.miner.corpora import Corpora
 from taiyaku.models.arrays import Matrix, divide_rows, with_values
 from taiyaku.models.similarity import top_per_row
 
 MAX_QUERY = 10_000  # Characters.
+MAX_UNFILTERED = 5000  # Hits in which to look for documents of a predicted category.
 TRANSLATIONS = 6  # A query word.
 SNIPPET = {"ja": 90, "en": 200}  # Characters.
 
@@ -36,11 +34,13 @@ class Hit:
     snippet: str
     date: str
     categories: tuple[str, ...]
+    predicted: tuple[str, ...]  # The categories that taiyaku gave a document without any.
     score: float
 
 
 def find(
     corpora: Corpora,
+    predicted: Mapping[Language, Mapping[str, list[str]]],
     text: str,
     categories: Sequence[str],
     since: str | date | None,
@@ -50,7 +50,7 @@ def find(
     if len(text) > MAX_QUERY:
         raise InputError(f"the query is longer than {MAX_QUERY:,} characters")
     language: Language = "ja" if JAPANESE_SCRIPT.search(text) else "en"
-    query = _as_corpus([(language, text)])
+    query = Corpus.of_texts(language, [text])
     if not query.terms:
         raise InputError(f"the query {text!r} has no word to search for; words such as “the” are not indexed")
     first, last = read_days([str(since or ""), str(until or "")], ["--from", "--to"])
@@ -59,7 +59,7 @@ def find(
     windows = (
         np.array([[max(first, CALENDAR[0]), CALENDAR[1] if last == UNDATED else last]]) if since or until else None
     )
-    names = _category_names(corpora, categories)
+    names = corpora.known_categories(categories)
     wanted = sparse.csr_array(np.ones((1, len(names)))) if names else None
 
     hits = []
@@ -69,37 +69,24 @@ def find(
         if side != language:
             weights |= _into_english(corpora, query) if side == "en" else _into_japanese(corpora, query)
         frequencies = sparse.csr_array(np.array([list(weights.values())], np.float32))
-        found = corpora.search(
-            side, Queries(list(weights), frequencies, windows, False, names, wanted), min(limit, len(corpora[side]))
-        )
-        hits += [
-            _hit(corpora[side], side, document, score, weights)
-            for document, score in zip(found.documents.tolist(), found.scores.tolist(), strict=True)
-        ]
+        corpus, placed = corpora[side], predicted.get(side, {})
+        queries = Queries(list(weights), frequencies, windows, False, names, wanted)
+        found = _best(corpora, side, queries, limit)
+        if within := {
+            name for name, paths in placed.items() if any(set(lineage(path)).intersection(names) for path in paths)
+        }:
+            # The index holds only the user's own categories.
+            others = _best(corpora, side, replace(queries, categories=None), MAX_UNFILTERED)
+            found = sorted(found + [hit for hit in others if corpus.ids[hit[0]] in within], key=lambda hit: -hit[1])[
+                :limit
+            ]
+        hits += [_hit(corpus, side, document, score, weights, placed) for document, score in found]
     return hits
 
 
-def _as_corpus(texts: Sequence[tuple[Language, str]]) -> Corpus:
-    passages = [passage for language, text in texts for passage in ((language, ""), (language, text), (language, ""))]
-    return Corpus.assemble(
-        [tokenise(passages)], Catalogue([""] * len(texts), [UNDATED] * len(texts), [()] * len(texts))
-    )
-
-
-def _category_names(corpora: Corpora, categories: Sequence[str]) -> list[str]:
-    known = [name for side in LANGUAGES for name in corpora[side].category_names] if categories else []
-    names = []
-    for path in map(category_path, categories):
-        matching = [path] if path in known else [name for name in known if name.casefold() == path.casefold()]
-        if not matching:
-            near = [name for name in known if path.casefold() in name.casefold()][:5] or get_close_matches(
-                path, known, 5
-            )
-            raise InputError(
-                f"no document has the category {path!r}" + (f"; did you mean {', '.join(near)}?" if near else "")
-            )
-        names += matching
-    return names
+def _best(corpora: Corpora, language: Language, queries: Queries, limit: int) -> list[tuple[int, float]]:
+    hits = corpora.search(language, queries, min(limit, len(corpora[language])))
+    return list(zip(hits.documents.tolist(), hits.scores.tolist(), strict=True))
 
 
 def _shares(table: Matrix) -> Matrix:
@@ -130,7 +117,14 @@ def _into_japanese(corpora: Corpora, query: Corpus) -> Counter[str]:
     return Counter(dict(zip(map(ja.terms.__getitem__, weights.indices), weights.data.tolist(), strict=True)))
 
 
-def _hit(corpus: Corpus, language: Language, document: int, score: float, weights: Counter[str]) -> Hit:
+def _hit(
+    corpus: Corpus,
+    language: Language,
+    document: int,
+    score: float,
+    weights: Counter[str],
+    placed: Mapping[str, list[str]],
+) -> Hit:
     """The snippet is the sentence with most of the query, from just before its first match."""
     first, last = corpus.sentence_range(np.array(document), BODY, BODY)
     starts, terms = corpus.sentence_starts[first : last + 1].tolist(), corpus.vocabulary.terms
@@ -150,5 +144,6 @@ def _hit(corpus: Corpus, language: Language, document: int, score: float, weight
         snippet,
         iso(catalogue.days[document]),
         catalogue.categories[document],
+        tuple(placed.get(catalogue.ids[document], ())),
         score,
     )

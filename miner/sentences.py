@@ -8,7 +8,18 @@ import numpy as np
 from taiyaku.indexer.corpus import Corpus
 from taiyaku.indexer.progress import track
 from taiyaku.miner.corpora import Corpora
-from taiyaku.models.arrays import Flags, Floats, Ints, Matrix, logistic, maximum_within, owners, spread, starts_of
+from taiyaku.models.arrays import (
+    Flags,
+    Floats,
+    Ints,
+    Matrix,
+    best_of_each,
+    logistic,
+    maximum_within,
+    owners,
+    spread,
+    starts_of,
+)
 from taiyaku.models.pairing import compete
 from taiyaku.models.similarity import pair_dots
 from taiyaku.models.threads import map_blocks
@@ -17,6 +28,7 @@ BLOCK = 512  # Document pairs.
 REACH = 150  # Sentences either side of the diagonal; the bound keeps very long documents linear.
 MIN_COSINE = 0.07
 MIN_PROBABILITY = 0.05  # Loosely related sentences still share terms.
+LOOSE_COSINE = 0.1
 MERGE_GAIN = 0.04  # In cosine.
 
 
@@ -82,6 +94,9 @@ def _pair(corpora: Corpora, ja_documents: Ints, en_documents: Ints) -> SentenceP
     best = (odds == maximum_within(ja, odds, len(ja_side.numbers), -99)[ja]) & (logistic(odds) >= MIN_PROBABILITY)
     best &= odds == maximum_within(en, odds, len(en_side.numbers), -99)[en]
     kept = _first_of_each(en, _first_of_each(ja, np.flatnonzero(best)))
+    loose = _loose(ja_side.documents[ja], ja, cosines, kept, odds * ~titles > 0)
+    ja_loose, en_loose = ja_side.numbers[ja[loose]], en_side.numbers[en[loose]]
+    extra = [ja_loose, ja_loose + 1, en_loose, en_loose + 1, np.zeros(len(loose))]
     ja, en, cosines = ja[kept], en[kept], cosines[kept]
 
     def ja_cosines(counts: Matrix, rows: Ints) -> Floats:
@@ -97,7 +112,18 @@ def _pair(corpora: Corpora, ja_documents: Ints, en_documents: Ints) -> SentenceP
         for numbers, steps in ((ja_side.numbers[ja], ja_steps), (en_side.numbers[en], en_steps))
         for bound in (numbers + steps.clip(max=0), numbers + steps.clip(min=0) + 1)
     ]
-    return SentencePairs._make([*ranges, logistic(odds[kept])])
+    return SentencePairs._make(map(np.append, [*ranges, logistic(odds[kept])], extra))
+
+
+def _loose(documents: Ints, ja: Ints, cosines: Floats, paired: Ints, parallel: Flags) -> Ints:
+    """In documents with no parallel sentences, each sentence left over meets the one that shares most with it.
+
+    Such a pair has a probability of 0: it is evidence from the documents, and only for terms with other support.
+    """
+    rows = np.flatnonzero(
+        ~np.isin(documents, documents[parallel]) & ~np.isin(ja, ja[paired]) & (cosines >= LOOSE_COSINE)
+    )
+    return np.asarray(rows[best_of_each(ja[rows], cosines[rows])])
 
 
 def _candidates(ja: _Sentences, en: _Sentences) -> tuple[Ints, Ints]:

@@ -10,7 +10,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from taiyaku.indexer.documents import LANGUAGE_NAMES, LANGUAGES
+from taiyaku.indexer.documents import LANGUAGE_NAMES
 from taiyaku.indexer.embedded import EmbeddedEngine
 from taiyaku.indexer.errors import InputError, WorkspaceError
 from taiyaku.indexer.files import digest
@@ -20,7 +20,7 @@ from taiyaku.miner.manifest import SourceRecord, StageRecord
 from taiyaku.miner.options import EMBEDDED, Options, check
 from taiyaku.miner.publishing import PUBLISHED, result_table
 from taiyaku.miner.sources import refreshed, stored, use_sources
-from taiyaku.miner.stages import NEEDS, Outcome, Settings, StageResult, is_current, result_of, signature
+from taiyaku.miner.stages import Outcome, Settings, StageResult, is_current, languages, needs, result_of, signature
 from taiyaku.miner.tables import write_table
 from taiyaku.miner.workspace import DEFAULT, Workspace
 from taiyaku.models.threads import requested_jobs
@@ -101,16 +101,16 @@ class Session:
     def ensure(self, stage: str, settings: Settings | None = None) -> StageResult:
         """Brings a stage up to date. Without settings, and for the stages it needs, their last settings hold."""
         workspace, stages = self.workspace, self.workspace.manifest.stages
-        for language in LANGUAGES:
+        if settings is None:
+            settings = stages[stage].settings if stage in stages else {}
+        for language in languages(stage, settings):
             if not self.corpora.sources(language):
                 raise WorkspaceError(
                     f"{workspace.folder} has no {LANGUAGE_NAMES[language]} documents. "
                     f"Add them with `taiyaku index SOURCE --language {language}`"
                 )
-        for needed in NEEDS[stage]:
+        for needed in needs(stage, settings):
             self.ensure(needed)
-        if settings is None:
-            settings = stages[stage].settings if stage in stages else {}
         skipped = is_current(workspace, stage, settings)
         if not skipped:
             self._build(stage, settings)

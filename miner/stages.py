@@ -1,9 +1,11 @@
 """Which stages there are, and whether a stage's results still follow from its inputs."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from taiyaku.indexer.documents import LANGUAGES, Language
 from taiyaku.indexer.files import digest
 from taiyaku.miner.manifest import SourceRecord
 from taiyaku.miner.signatures import analysis_recipe, mining_recipe, sign, stamp
@@ -12,12 +14,22 @@ from taiyaku.miner.workspace import Workspace
 
 Settings = dict[str, Any]
 
-# Each stage, in running order, with those whose results it reads.
-NEEDS: dict[str, tuple[str, ...]] = {
-    "pairs": (),
-    "categories": ("pairs",),
-    "terms": ("pairs",),
-}
+STAGES = ("placement", "pairs", "categories", "terms", "lookup", "classify")  # In running order.
+FILE_SETTINGS = ("apply", "aligned", "pairs", "wanted")  # Their files' content is part of the signature.
+
+
+def needs(stage: str, settings: Settings) -> tuple[str, ...]:
+    """The stages whose results a stage reads."""
+    if stage == "categories":
+        return () if settings.get("method") == "paper" else ("placement", "pairs")
+    if stage in ("terms", "lookup") and "aligned" not in settings:
+        return ("placement",) if "pairs" in settings else ("placement", "pairs")
+    return ()
+
+
+def languages(stage: str, settings: Settings) -> Sequence[Language]:
+    """The languages whose documents a stage reads."""
+    return [settings["language"]] if stage == "classify" else () if "aligned" in settings else LANGUAGES
 
 
 @dataclass(frozen=True)
@@ -44,12 +56,11 @@ class Outcome:
 
 def signature(workspace: Workspace, stage: str, settings: Settings) -> str:
     manifest = workspace.manifest
-    dictionaries = [digest(path) if path.is_file() else None for path in map(Path, manifest.dictionaries)]
-    upstream = [manifest.stages[name].files if name in manifest.stages else None for name in NEEDS[stage]]
-    sources = [source.key for source in manifest.sources]
-    return sign(
-        mining_recipe(), sources, dictionaries, upstream, settings, stage == "pairs" and manifest.cluster is None
-    )
+    paths = map(Path, [*manifest.dictionaries, *(settings[name] for name in FILE_SETTINGS if name in settings)])
+    files = [digest(path) if path.is_file() else None for path in paths]
+    upstream = [manifest.stages[name].files if name in manifest.stages else None for name in needs(stage, settings)]
+    sources = [source.key for source in manifest.sources if source.language in languages(stage, settings)]
+    return sign(mining_recipe(), sources, files, upstream, settings, stage == "pairs" and manifest.cluster is None)
 
 
 def is_current(workspace: Workspace, stage: str, settings: Settings) -> bool:
@@ -62,12 +73,9 @@ def is_current(workspace: Workspace, stage: str, settings: Settings) -> bool:
 
 def current_stages(workspace: Workspace) -> list[str]:
     records, current = workspace.manifest.stages, []
-    for stage, needs in NEEDS.items():
-        if (
-            stage in records
-            and all(name in current for name in needs)
-            and is_current(workspace, stage, records[stage].settings)
-        ):
+    for stage in filter(records.__contains__, STAGES):
+        settings = records[stage].settings
+        if set(needs(stage, settings)) <= set(current) and is_current(workspace, stage, settings):
             current.append(stage)
     return current
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from taiyaku.models.arrays import Floats, Ints, Matrix, divide_rows, owners
+from taiyaku.models.arrays import Floats, Ints, Matrix, divide_rows, owners, with_values
 
 DOUBT = 3.0  # Imagined pairs that contradict a match, so that two or three real ones prove little.
 MIN_LIFT = 1.3
@@ -27,8 +27,8 @@ class Profiles(NamedTuple):
         )
 
 
-def overlap_scores(ja_categories: Matrix, en_categories: Matrix) -> tuple[Ints, Ints, Ints, Floats]:
-    """From the categories of paired documents, a row a pair: each joined ja and en category, its pairs and its score.
+def overlap_scores(ja_categories: Matrix, en_categories: Matrix) -> Floats:
+    """Scores every two categories from those of the paired documents, which have a row a pair.
 
     The score is the mean of their cosine and of how far the smaller lies within the larger, so one category can
     match all the parts that the other side splits it into.
@@ -42,7 +42,7 @@ def overlap_scores(ja_categories: Matrix, en_categories: Matrix) -> tuple[Ints, 
     containment = counts / (np.minimum(ja_sizes, en_sizes) + DOUBT)
     # Everything lies within a category that nearly all documents carry; that is a match only if it is mutual.
     telling = (counts * len(both) >= MIN_LIFT * ja_sizes * en_sizes) | (cosine > 0.75)
-    return ja, en, counts.astype(np.int64), np.where(telling, (cosine + containment) / 2, 0)
+    return np.asarray(with_values(joint, np.where(telling, (cosine + containment) / 2, 0)).toarray())
 
 
 def likeness(ja: Profiles, en: Profiles) -> Floats:

@@ -51,3 +51,10 @@ def train(features: Rows, rows: Ints, costs: Floats, duals: Floats, weights: Flo
                     weights[np.uint32(columns[entry])] += step * values[entry]
                 weights[-1] += step * np.float32(BIAS)
                 duals[place] = wanted
+
+
+def fit(features: Rows, width: int, rows: Ints, costs: Floats, epochs: int = 5) -> tuple[Floats, Floats]:
+    """Trains from zero. Returns the weights and the duals, which are nonzero for the support vectors."""
+    weights, duals = np.zeros(width + 1, np.float32), np.zeros(len(rows), np.float32)
+    train(features, rows, costs.astype(np.float32), duals, weights, epochs)
+    return weights, duals

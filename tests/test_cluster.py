@@ -34,7 +34,7 @@ def test_run_search_and_drop(mined, tmp_path, server, stand_in, prefix, admin, c
         hit.id for hit in miner.search("電池", workspace=mined, **options)
     ]
     assert url in taiyaku("status", "-w", work).stdout
-    assert len(miner.drop(workspace=work)) == 5 and not marks(admin, prefix)
+    assert len(miner.drop(workspace=work)) == 6 and not marks(admin, prefix)
     assert miner.search("電池", workspace=work)
 
 
@@ -46,7 +46,7 @@ def test_results_are_replaced_whole_and_removed_documents_go(tmp_path, stand_in,
     write_jsonl(ja, [record | {"id": "長" * 20_000 + record["id"]} for record in records(JA)[:20]])
     after = miner.run(workspace=work).pairs.counts["document pairs"]
     assert seen == {before, after} and 10 < after < before
-    assert len(hits(admin, f"{prefix}-documents-ja")) == 20 and len(marks(admin, prefix)) == 5
+    assert len(hits(admin, f"{prefix}-documents-ja")) == 20 and len(marks(admin, prefix)) == 6
 
 
 def test_a_second_person_mines_without_changing_anything(tmp_path, server, prefix, admin):
@@ -57,7 +57,7 @@ def test_a_second_person_mines_without_changing_anything(tmp_path, server, prefi
     assert pairs_in(tmp_path / "second", "documents.tsv") == TRUE_PAIRS
     with pytest.raises(miner.InputError, match="belongs to another workspace"):
         miner.run(JA, EN, workspace=tmp_path / "third", engine=server, prefix=prefix)
-    assert len(miner.drop(workspace=tmp_path / "second")) == 3 and marks(admin, prefix) == first
+    assert len(miner.drop(workspace=tmp_path / "second")) == 4 and marks(admin, prefix) == first
 
 
 def test_a_copy_of_a_workspace_gets_its_own_indices(tmp_path, server, prefix, admin):

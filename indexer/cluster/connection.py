@@ -86,9 +86,8 @@ class Connection:
         waiting = list(range(len(items)))
         encode = msgspec.json.Encoder().encode_lines
         for is_last in _attempts():
-            response = self.request(
-                "POST", path, encode([line for item in waiting for line in items[item]]), **parameters
-            )
+            lines = encode([line for item in waiting for line in items[item]])
+            response = self.request("POST", path, lines, filter_path=kept)
             results = response.get("responses") or [item["index"] for item in response.get("items", ())]
             if len(results) != len(waiting):
                 raise EngineError(f"{self._name} answered {len(results)} of {len(waiting)} requests")

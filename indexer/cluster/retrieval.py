@@ -71,7 +71,9 @@ class Retrieval:
 
     def _answer(self, block: slice, limit: int) -> tuple[int, Hits]:
         asked = np.flatnonzero(np.diff(self._boosts.indptr[block.start : block.stop + 1])) + block.start
-        searches: list[Json] = [({}, self._search(query, min(limit + limit // 20 + 5, MAX_HITS))) for query in asked.tolist()]
+        searches: list[Json] = [
+            ({}, self._search(query, min(limit + limit // 20 + 5, MAX_HITS))) for query in asked.tolist()
+        ]
         answers = self._connection.batch(f"/{self._index}/_msearch", searches, ANSWER) if searches else []
         found = [[hit["fields"]["number"][0] for hit in answer.get("hits", {}).get("hits", ())] for answer in answers]
         rows = np.repeat(asked, np.array(list(map(len, found)), np.int64))

@@ -8,7 +8,7 @@ from pathlib import Path
 from taiyaku.indexer.errors import InputError
 from taiyaku.indexer.jmdict import NOTE
 from taiyaku.indexer.readers.records import plain_name
-from taiyaku.indexer.readers.tables import delimited_rows
+from taiyaku.indexer.readers.tables import SPREADSHEETS, table_rows
 from taiyaku.indexer.readers.text import JAPANESE_SCRIPT, numbered_lines, one_line, usual_width
 
 EDICT_LINE = re.compile(r"([^\s\[/,]+) (?:\[[^\]]*\] )?/(.*)/\s*")
@@ -22,9 +22,10 @@ HEAD_ROWS = 20
 
 
 def read_dictionary(path: Path, encoding: str | None = None) -> list[tuple[str, str]]:
-    head = [line for _, line in islice(numbered_lines(path, encoding), HEAD_ROWS) if line.strip()]
+    lines = () if path.suffix.lower() in SPREADSHEETS else numbered_lines(path, encoding)
+    head = [line for _, line in islice(lines, HEAD_ROWS) if line.strip()]
     is_edict = 2 * sum(bool(EDICT_LINE.fullmatch(line)) for line in head) > len(head)
-    pairs = _edict(path, encoding) if is_edict else table_pairs(path, delimited_rows(path, encoding))
+    pairs = _edict(path, encoding) if is_edict else table_pairs(path, table_rows(path, encoding))
     entries = [(one_line(usual_width(ja)), one_line(usual_width(en))) for ja, en in pairs]
     if not entries:
         raise InputError(f"{path}: there are no entries; each row needs a Japanese term and its English")

@@ -1,4 +1,4 @@
-"""Delimited text to rows of cells."""
+"""Spreadsheets and delimited text to rows of cells."""
 
 import csv
 from collections import Counter
@@ -7,13 +7,51 @@ from itertools import chain, islice
 from pathlib import Path
 
 from taiyaku.indexer.errors import InputError
+from taiyaku.indexer.readers.archives import check_expansion
 from taiyaku.indexer.readers.text import MAX_LINE, numbered_lines
 
 DELIMITERS = "\t,;|"
+SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
+
+Rows = Iterator[tuple[int, list[str]]]  # Each row that is not empty, with the line it starts on.
 
 
-def delimited_rows(path: Path, encoding: str | None = None) -> Iterator[tuple[int, list[str]]]:
-    """Each row that is not empty, with the line it starts on."""
+def sheets(path: Path, encoding: str | None = None) -> Iterator[tuple[str, Rows]]:
+    """Each table of a file, with its name. Delimited text has one, without a name."""
+    if path.suffix.lower() not in SPREADSHEETS:
+        yield "", _delimited_rows(path, encoding)
+        return
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    check_expansion(path)
+    try:
+        with CalamineWorkbook.from_path(path) as book:
+            for name in book.sheet_names:
+                values = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+                if rows := [
+                    (line, cells) for line, row in enumerate(values, 1) if any(cells := list(map(_as_text, row)))
+                ]:
+                    yield name, iter(rows)
+    except CalamineError as error:
+        raise InputError(f"{path}: this is not a spreadsheet that can be read ({error})") from None
+
+
+def table_rows(path: Path, encoding: str | None = None) -> Rows:
+    """The rows of a file that must hold one table."""
+    tables = list(sheets(path, encoding))
+    if len(tables) > 1:
+        raise InputError(
+            f"{path}: there are {len(tables)} sheets ({', '.join(name for name, _ in tables)}); save the one to use by itself"
+        )
+    return tables[0][1] if tables else iter(())
+
+
+def _as_text(value: object) -> str:
+    """A spreadsheet stores the id 7 as 7.0."""
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()
+
+
+def _delimited_rows(path: Path, encoding: str | None) -> Rows:
     lines = (line for _, line in numbered_lines(path, encoding))
     head = list(islice(lines, 200))
     csv.field_size_limit(MAX_LINE)

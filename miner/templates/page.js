@@ -55,7 +55,7 @@ function drawMore() {
 }
 
 function start() {
-  const names = Object.keys(VIEWS).filter((name) => name in tables);
+  const names = Object.keys(VIEWS).filter((name) => name in tables && (tables[name].length || !VIEWS[name].optional));
   document.getElementById("filters").onsubmit = (event) => event.preventDefault();
   document.querySelector("nav").replaceChildren(...names.map((name) => element("button", { role: "tab", value: name, onclick: () => openTab(name) },
     VIEWS[name].label, element("small", {}, number(tables[name].length)))));

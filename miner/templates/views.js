@@ -88,13 +88,24 @@ const VIEWS = {
     columns: [
       ...[["Japanese", "ja"], ["English", "en"]].map(([heading, side]) => [heading, 25, (row) => [
         line(row[side], "term", side),
-        line(`${number(row[`${side}_documents`])} documents`, "soft"),
+        line(`${number(row[`${side}_documents`])} documents${+row[`${side}_predicted`] ? `, ${number(row[`${side}_predicted`])} more predicted` : ""}`, "soft"),
       ]]),
       ["Score", 10, (row) => score(row, `${number(row.pairs)} pairs`)],
       ["Shared terms and example documents", 40, (row) => [
         line(list(row.shared_terms).join(", "), "example"),
         line(list(row.ja_examples).map((id, place) => `${id} = ${list(row.en_examples)[place]}`).join(", "), "soft"),
       ]],
+    ],
+  },
+  "predicted.tsv": {
+    label: "Predicted categories",
+    optional: true,
+    searched: ["id", "title", "category"],
+    filters: [anyOf("Any category", (row) => [row.category]), MIN_SCORE],
+    columns: [
+      ["Document without a category", 62, (row) => [line(row.title, "", row.language), line(row.id, "soft")]],
+      ["Predicted", 30, (row) => line(row.category, "term", row.language)],
+      ["Score", 8, (row) => score(row)],
     ],
   },
 };

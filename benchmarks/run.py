@@ -1,0 +1,28 @@
+"""Prints the tables of docs/benchmarks.md: quality and speed beside the baselines, in one run.
+
+    uv run benchmarks/run.py FOLDER [TABLE...]
+
+FOLDER holds the sets in data/, the baselines in peers/ and the scorer tools/score. Without a TABLE, `mining`.
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import classes
+import mining
+import paper
+from measure import TAIYAKU, run
+from scoring import load_scorer
+
+TABLES = {"mining": mining.tables, "classes": classes.tables, "paper": paper.tables}
+
+if __name__ == "__main__":
+    if len(sys.argv) < 2 or not set(sys.argv[2:]) <= set(TABLES):
+        sys.exit(f"{__doc__}\nTables: {', '.join(TABLES)}")
+    folder, examples = Path(sys.argv[1]).resolve(), Path(__file__).parent.parent / "examples"
+    with tempfile.TemporaryDirectory() as scratch:
+        run(TAIYAKU, "run", examples / "ja.jsonl", examples / "en.jsonl", "-w", Path(scratch, "warm-up"), repeats=1)
+        for name in sys.argv[2:] or ["mining"]:
+            for table in TABLES[name](folder, load_scorer(folder), Path(scratch)):
+                print(table, flush=True)

@@ -1,0 +1,38 @@
+"""Translations that no dictionary has, learnt from the surest document pairs to judge the others."""
+
+import numpy as np
+
+from taiyaku.miner.bitext import align_words
+from taiyaku.miner.candidates import clear_winners
+from taiyaku.miner.corpora import Corpora
+from taiyaku.miner.sentences import pair_sentences
+from taiyaku.models.arrays import Floats, Ints, Matrix, count_matrix, keep_entries, owners, with_values
+
+MAX_PAIRS = 2000
+MIN_LINK = 0.7
+MIN_DOCUMENTS = 2  # A link from one pair could only vouch for that same pair.
+
+
+def with_learnt_terms(corpora: Corpora, ja: Ints, en: Ints, cosines: Floats) -> Matrix | None:
+    """The translation table with the words that were aligned, not merely seen together; None if there are none."""
+    sure = np.flatnonzero(clear_winners(ja, en, cosines))
+    sure = np.sort(sure[np.argsort(-cosines[sure], kind="stable")[:MAX_PAIRS]])
+    pairs = pair_sentences(corpora, ja[sure], en[sure])
+    pairs = pairs.select(pairs.probabilities > 0.5)
+    if not len(pairs.probabilities):
+        return None
+    bitext, table = align_words(corpora, pairs), corpora.translation.table
+    cells, _, to_ja, to_en = bitext.links
+    linked = np.flatnonzero(to_ja * to_en >= MIN_LINK**2)
+    pair = np.searchsorted(cells.starts, linked, side="right") - 1
+    rows, columns = np.divmod(linked - cells.starts[pair], np.diff(cells.en.starts)[pair])
+    units, terms = cells.ja.words[cells.ja.starts[pair] + rows], cells.en.words[cells.en.starts[pair] + columns]
+    documents = corpora.ja.documents_of(bitext.pairs.ja_first)
+    links = np.unique((documents[pair] * table.shape[0] + units) * table.shape[1] + terms)
+    counts = count_matrix(links // table.shape[1] % table.shape[0], links % table.shape[1], table.shape)
+    counts = keep_entries(counts, counts.data >= MIN_DOCUMENTS)
+    if not counts.nnz:
+        return None
+    seen = np.unique(documents[owners(cells.ja.starts)] * table.shape[0] + cells.ja.words) % table.shape[0]
+    shares = counts.data / (np.bincount(seen, minlength=table.shape[0])[owners(counts.indptr)] + 1)
+    return table.maximum(with_values(counts, np.sqrt(shares))).tocsr()
