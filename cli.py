@@ -1,5 +1,6 @@
 """The command line. Each command parses its options, makes one call to the miner, and prints."""
 
+import gc
 import inspect
 import re
 import sys
@@ -377,9 +378,12 @@ def print_head(result: "StageResult", columns: Sequence[str] = ("ja", "en", "sco
 def main() -> None:
     # A console that cannot show Japanese must not end a finished run with an error.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    gc.set_threshold(200_000)
     try:
         app(prog_name="taiyaku")
     except miner.TaiyakuError as error:
         sys.exit(f"taiyaku: error: {error}")
     except OSError as error:
         sys.exit(f"taiyaku: error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}")
+    finally:
+        gc.freeze()  # Spares the interpreter a last walk through every object as it exits.

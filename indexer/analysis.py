@@ -1,9 +1,8 @@
 """A stream of documents to a corpus, on all cores."""
 
+import os
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-
-from joblib import Parallel, delayed
 
 from taiyaku.indexer.corpus import Catalogue, Corpus
 from taiyaku.indexer.documents import LANGUAGE_NAMES, Document, Language, other
@@ -11,14 +10,15 @@ from taiyaku.indexer.errors import InputError
 from taiyaku.indexer.progress import bar
 from taiyaku.indexer.readers.dates import read_days
 from taiyaku.indexer.readers.text import JAPANESE_SCRIPT
-from taiyaku.indexer.tokeniser import tokenise
+from taiyaku.indexer.tokeniser import leave_with, tokenise
 from taiyaku.indexer.words import Tokenised
-from taiyaku.models.threads import jobs
+from taiyaku.models.threads import jobs, map_ahead
 
 Batch = list[tuple[Language, str]]
 # Batches start small, to keep every core busy on a small source, and grow, since each repeats the vocabulary.
 FIRST_BATCH = {"ja": 120_000, "en": 1_000_000}  # Characters.
 MAX_GROWTH = 16
+SMALL_SOURCE = {"ja": 14, "en": 8}  # Batches.
 LANGUAGE_SAMPLE = 500
 
 
@@ -35,7 +35,7 @@ class SourceAnalysis:
 
     def analyse(self, documents: Iterable[Document]) -> Corpus:
         batches = self._batches(self._checked(iter(documents)))
-        corpus = Corpus.assemble(_tokenise_all(batches), self._catalogue)
+        corpus = Corpus.assemble(_tokenise_all(batches, self.language), self._catalogue)
         if not len(corpus):
             raise InputError(f"{self.name}: there is no document with any text")
         self._catalogue.days.extend(read_days(self._dates, list(self._places.values())))
@@ -82,8 +82,15 @@ class SourceAnalysis:
         return True
 
 
-def _tokenise_all(batches: Iterator[Batch]) -> Iterator[Tokenised]:
-    # Starting workers costs about as much as tokenising two batches.
-    head = list(islice(batches, 3))
-    workers = Parallel(n_jobs=jobs() if len(head) == 3 else 1, return_as="generator", batch_size=1)
-    yield from workers(delayed(tokenise)(batch) for batch in chain(head, batches))
+def _tokenise_all(batches: Iterator[Batch], language: Language) -> Iterator[Tokenised]:
+    """Worker processes take most of a second to start, so a small source gets threads, which Sudachi can use."""
+    head = list(islice(batches, SMALL_SOURCE[language] + 1))
+    if len(head) <= SMALL_SOURCE[language] or jobs() == 1:
+        yield from map_ahead(tokenise, chain(head, batches), min(jobs(), 4) if language == "ja" else 1)
+    else:
+        from joblib import Parallel, delayed
+
+        workers = Parallel(
+            n_jobs=jobs(), return_as="generator", batch_size=1, initializer=leave_with, initargs=(os.getpid(),)
+        )
+        yield from workers(delayed(tokenise)(batch) for batch in chain(head, batches))

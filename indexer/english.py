@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import Any
 
-import lemminflect
 import Stemmer
 
 from taiyaku.indexer.words import MAX_TERM, Tag, Word
@@ -38,7 +38,7 @@ NUMBER_WORDS = {
 }
 ADJECTIVE_ENDINGS = ("al", "ous", "ive", "able", "ible", "ic", "ful", "less")
 
-_stem = Stemmer.Stemmer("english", 0).stemWord
+_stem = Stemmer.Stemmer("english", 0).stemWord  # It holds the GIL throughout, so threads may share it.
 
 
 def fold(text: str) -> str:
@@ -77,9 +77,21 @@ def _analyse(word: str) -> tuple[str, str, Tag]:
         return word, NUMBER_WORDS[word], Tag.NUMBER
     if not word.isalpha():
         return word, word.replace(".", "")[:MAX_TERM], Tag.FOREIGN
-    lemmas = lemminflect.getAllLemmas(word)
+    lemmas = lemmas_of(word)
     lemma = (lemmas.get("NOUN") or lemmas.get("VERB") or (word,))[0]
     return lemma, _stem(lemma)[:MAX_TERM], _tag(word, lemmas)
+
+
+def lemmas_of(word: str) -> dict[str, tuple[str, ...]]:
+    """By part of speech."""
+    return dict(_lemmatiser()(word))
+
+
+@cache
+def _lemmatiser() -> Any:
+    from lemminflect import getAllLemmas
+
+    return getAllLemmas
 
 
 def _tag(word: str, lemmas: dict[str, tuple[str, ...]]) -> Tag:

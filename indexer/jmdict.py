@@ -4,7 +4,7 @@ import os
 import re
 import sqlite3
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import cache
 from pathlib import Path
@@ -50,13 +50,14 @@ class GeneralDictionary:
     def __init__(self, folder: Path) -> None:
         self._words, self._names, self._everyday, self._readings = (StringTable(folder, name) for name in QUERIES)
 
-    def words(self, headwords: Sequence[str]) -> dict[str, Senses]:
-        found = self._words.get_all(headwords)
-        return {head: [sense.split("\t") for sense in NOTE.sub("", text).split("\n")] for head, text in found.items()}
+    def words(self, headwords: Sequence[str], saying: re.Pattern[str] | None = None) -> dict[str, Senses]:
+        """With `saying`, entries that do not match it have no senses."""
+        found = _emptied(self._words.get_all(headwords), saying)
+        return {head: [sense.split("\t") for sense in _lines(text)] for head, text in found.items()}
 
-    def names(self, headwords: Sequence[str]) -> dict[str, list[str]]:
-        found = self._names.get_all(headwords)
-        return {head: [name.split(",")[0] for name in NOTE.sub("", text).split("\n")] for head, text in found.items()}
+    def names(self, headwords: Sequence[str], saying: re.Pattern[str] | None = None) -> dict[str, list[str]]:
+        found = _emptied(self._names.get_all(headwords), saying)
+        return {head: [name.split(",")[0] for name in _lines(text)] for head, text in found.items()}
 
     def everyday(self, headwords: Sequence[str]) -> set[str]:
         """Those that JMdict marks as common."""
@@ -67,14 +68,26 @@ class GeneralDictionary:
         return {kanji: text.split("\n") for kanji, text in self._readings.get_all(characters).items()}
 
 
-@cache
-def general_dictionary() -> GeneralDictionary:
-    root = Path(os.environ.get("TAIYAKU_CACHE") or user_cache_path("taiyaku"))
-    folder = root / f"jmdict-{jamdict_data.__version__}-{LAYOUT}"
+def _emptied(entries: dict[str, str], saying: re.Pattern[str] | None) -> dict[str, str]:
+    return entries if saying is None else {head: text if saying.search(text) else "" for head, text in entries.items()}
+
+
+def _lines(text: str) -> list[str]:
+    return (NOTE.sub("", text) if "(" in text else text).split("\n") if text else []
+
+
+def cached(name: str, compile_into: Callable[[Path], None]) -> Path:
+    """A folder in the user's cache, which is made on first use."""
+    folder = Path(os.environ.get("TAIYAKU_CACHE") or user_cache_path("taiyaku"), f"{name}-{LAYOUT}")
     if not folder.exists():
         with aside(folder) as draft:
-            _compile(draft)
-    return GeneralDictionary(folder)
+            compile_into(draft)
+    return folder
+
+
+@cache
+def general_dictionary() -> GeneralDictionary:
+    return GeneralDictionary(cached(f"jmdict-{jamdict_data.__version__}", _compile))
 
 
 def _compile(folder: Path) -> None:

@@ -4,7 +4,7 @@ Each function takes a whole vocabulary, since one pass of a pattern over all of 
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import jaconv
 
@@ -14,16 +14,16 @@ Rules = list[tuple[str, str]]
 
 SYLLABLES = re.compile("(?:[kstpc]?(?:[cs]h|ts|[kgnhbpmr]y?|[sztdfjwy])?[aiueo]|n(?![aiueo]))++")
 # Hepburn's variants: Kyouto and Kyōto, Ohno and Ono, Shimbashi and Shinbashi, Etchu and Ecchu.
-ROMAJI: Rules = [("[^a-z\n]", ""), ("o(?:[ou]|h(?![aiueoy]))+", "o"), (r"([aiue])\1+", r"\1"), ("m(?=[bpm])", "n"),
+ROMAJI: Rules = [("[^a-z\n]", ""), ("o(?:[ou]|h(?![aiueoy]))+", "o"), (r"([aiue])(?=\1)", ""), ("m(?=[bpm])", "n"),
                  ("tch", "cch"), ("dzu|du", "zu")]  # fmt: skip
 # English spelling, roughly as katakana would sound it.
 LOAN: Rules = [("[^a-z\n]", ""), ("[ts]ion", "shon"), ("ture", "cha"), ("ph", "f"), ("th", "s"), ("gh(?![aeiou])", ""),
                ("ck", "k"), ("qu", "ku"), ("x", "ks"), ("c(?=[eiy])", "s"), ("c(?!h)|q", "k"), ("l", "r"), ("v", "b"),
-               ("y(?![aeiou])", "i"), (r"([a-z])\1+", r"\1")]  # fmt: skip
+               ("y(?![aeiou])", "i"), (r"([a-z])(?=\1)", "")]  # fmt: skip
 # What survives borrowing: consonants, in coarse classes.
-SKELETON: Rules = [("[cs]h|ts|[jz]", "s"), ("m", "n"), ("[aeiouwyh]", ""), (r"([a-z])\1+", r"\1")]
+SKELETON: Rules = [("[cs]h|ts|[jz]", "s"), ("m", "n"), ("[aeiouwyh]", ""), (r"([a-z])(?=\1)", "")]
 # Spellings with two sounds, each the second way: the silent r of "server", the ch of "Chrome", the g of "image".
-OTHER_SOUNDS: list[Rules] = [[], [("r(?![aeiouy])", "")], [("ch", "k")], [("r(?![aeiouy])", ""), ("d?g(?=[eiy])", "j")]]
+OTHER_SOUNDS: list[Rules] = [[("r(?![aeiouy])", "")], [("ch", "k")], [("r(?![aeiouy])", ""), ("d?g(?=[eiy])", "j")]]
 
 
 def _rewrite(words: Sequence[str], rules: Rules) -> list[str]:
@@ -48,8 +48,16 @@ def reading_keys(readings: Sequence[str]) -> list[str]:
     return _rewrite(romanise(readings), ROMAJI)
 
 
-def loan_spellings(words: Sequence[str], rules: Rules) -> list[str]:
-    return _rewrite(words, rules + LOAN)
+def loan_spellings(words: Sequence[str]) -> list[str]:
+    return _rewrite(words, LOAN)
+
+
+def loan_variants(words: Sequence[str]) -> Iterator[tuple[list[str], Sequence[str]]]:
+    """For each way of sounding English: the spellings that it gives, and the words that they come from."""
+    yield loan_spellings(words), words
+    for rules in OTHER_SOUNDS:
+        affected = list(filter(re.compile(rules[-1][0]).search, words))
+        yield _rewrite(affected, rules + LOAN), affected
 
 
 def skeletons(spellings: Sequence[str]) -> list[str]:

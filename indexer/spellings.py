@@ -17,12 +17,19 @@ CLIPPED = re.compile("(?<=[aiueo])(?:tsu|chi|ku|ki)$")  # 学校 is gakkō, and 
 SMALL_KE = {"ヶ": ["ガ", "カ"], "ケ": ["ガ", "ケ"], "ッ": [], "っ": []}
 
 
-def spell(ja_words: Sequence[str], en_words: Sequence[str]) -> Spellings:
+def spell(ja_words: Sequence[str], en_words: Sequence[str], chinese: bool = False) -> Spellings:
     """An empty English word is one that is not to be read as Japanese."""
     spelt = [re.sub("(.)々", r"\1\1", word) if "々" in word else word for word in ja_words]
     alphabet, numbers = np.unique(np.frombuffer("".join(spelt).encode("utf-32-le"), np.uint32), return_inverse=True)
-    readings = _readings(list(map(chr, alphabet.tolist())))
-    keys = [DOUBLED.sub(r"\1", key) if sounds.SYLLABLES.fullmatch(key) else "" for key in sounds.romaji_keys(en_words)]
+    characters = list(map(chr, alphabet.tolist()))
+    readings = _readings(characters)
+    if chinese:
+        # English writes a Chinese name in pinyin, but a Japanese one, in the same characters, as Japanese reads it.
+        from taiyaku.indexer.chinese import pinyin
+
+        listed = pinyin(characters)
+        readings = [sorted({*own, *filter(None, listed.get(character, ()))}) for own, character in zip(readings, characters, strict=True)]
+    keys = [DOUBLED.sub(r"\1", key) if chinese or sounds.SYLLABLES.fullmatch(key) else "" for key in sounds.romaji_keys(en_words)]
     return Spellings(
         Ragged(starts_of(list(map(len, spelt))), numbers.astype(np.int32)),
         starts_of(list(map(len, readings))),

@@ -1,8 +1,11 @@
 """Texts to numbered words and sentences. This is what worker processes run."""
 
+import os
 import re
+import time
 from array import array
 from collections.abc import Sequence
+from threading import Thread
 from typing import Any
 
 import numpy as np
@@ -34,6 +37,18 @@ class _Numbering(dict[Any, int]):
 
     def __missing__(self, surface: str) -> int:
         return self.add(surface, english.describe(surface))
+
+
+def leave_with(parent: int) -> None:
+    """Ends this worker soon after its parent is killed, instead of leaving it idle for minutes."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.3)
+        os._exit(1)
+
+    if os.getppid() == parent:  # On Windows, a launcher may stand between them.
+        Thread(target=watch, daemon=True).start()
 
 
 def tokenise(texts: Sequence[tuple[Language, str]]) -> Tokenised:

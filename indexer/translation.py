@@ -54,11 +54,17 @@ class Translation:
 class Translator:
     """Translates into the vocabulary of one English corpus; what that corpus never says is of no use."""
 
-    def __init__(self, en: Corpus, user_dictionary: UserDictionary) -> None:
+    def __init__(self, en: Corpus, user_dictionary: UserDictionary, is_query: bool = False) -> None:
         self._en = en
         self._user = user_dictionary
         self._general = general_dictionary()
         self._by_sound = _romaji_index(en)
+        # Against the few words of a query, most entries need not be parsed at all.
+        self._saying = (
+            re.compile("|".join(re.escape(word[:4]) for word in (*en.terms, *en.vocabulary.lemmas)), re.IGNORECASE)
+            if is_query
+            else None
+        )
         self._gloss_terms = cache(self._find_gloss_terms)
 
     def translate_words(self, ja: Corpus) -> Matrix:
@@ -89,6 +95,19 @@ class Translator:
         columns = np.concatenate(occurrences, axis=1)
         return Translation(ja, self._table(units), *columns[:, np.argsort(columns[0], kind="stable")])
 
+    def translate_chinese(self, zh: Corpus) -> Translation:
+        """By CC-CEDICT, and failing that by what the same Han characters mean in Japanese."""
+        from taiyaku.indexer import chinese
+
+        units: list[Strengths] = [{self._en.term_numbers[term]: 1.0} if term in self._en.term_numbers else {} for term in zh.terms]
+        for head, senses in chinese.senses(zh.terms).items():
+            self._add_senses(units[zh.term_numbers[head]], senses, 1.0)
+        written = {surface: term for surface, term in zip(zh.vocabulary.surfaces, zh.word_terms.tolist(), strict=True) if KANJI.fullmatch(surface)}
+        for head, strengths in self._look_up(list(written), list(written)).items():
+            for term, strength in strengths.items():
+                _raise(units[written[head]], (term,), 0.8 * strength)
+        return Translation(zh, self._table(units), *np.empty((3, 0), np.int64))
+
     def _words(self, ja: Corpus, readings: list[str]) -> list[Strengths]:
         vocabulary = ja.vocabulary
         units: list[Strengths] = [{} for _ in ja.terms]
@@ -99,7 +118,7 @@ class Translator:
         names = list(dict.fromkeys(word[1] for word in native if word[3] in (Tag.NAME, Tag.PERSON)))
         found = self._look_up(heads, names)
         parts = {head: (head[:2], head[-2:], head[-1]) for head in heads if KANJI.fullmatch(head)}
-        meanings = self._general.words(list({part for split in parts.values() for part in split}))
+        meanings = self._general.words(list({part for split in parts.values() for part in split}), self._saying)
         for unit, lemma, term, tag, key in words:
             strengths = units[unit]
             for same in (term, *english.terms(lemma)) if lemma.isascii() else (term,):
@@ -119,13 +138,13 @@ class Translator:
 
     def _look_up(self, heads: Sequence[str], names: Sequence[str]) -> dict[str, Strengths]:
         found: dict[str, Strengths] = defaultdict(dict)
-        for head, senses in self._general.words(heads).items():
+        for head, senses in self._general.words(heads, self._saying).items():
             self._add_senses(found[head], senses, 1.0)
-        entries = self._general.names(names)
+        entries = self._general.names(names, self._saying)
         spellings = list({word for glosses in entries.values() for gloss in glosses for word in gloss.split()})
         keys = dict(zip(spellings, sounds.romaji_keys(spellings), strict=True))
         for head, glosses in entries.items():
-            strength = 0.9 / len(glosses) ** 0.5
+            strength = 0.9 / max(len(glosses), 1) ** 0.5
             for word in " ".join(glosses).split():
                 _raise(found[head], self._by_sound.get(keys[word]) or self._gloss_terms(word)[0], strength)
         for head in filter(self._user.__contains__, heads):
@@ -156,14 +175,13 @@ class Translator:
             return
         pairs = zip(self._en.vocabulary.lemmas, self._en.word_terms.tolist(), strict=True)
         words = {lemma: term for lemma, term in pairs if term >= 0 and lemma.isalpha()}
-        spoken = sounds.loan_spellings(sounds.romanise([ja.terms[unit] for unit in unexplained]), [])
+        spoken = sounds.loan_spellings(sounds.romanise([ja.terms[unit] for unit in unexplained]))
         wanted = sounds.skeletons(spoken)
         alike: dict[str, list[tuple[str, int]]] = {skeleton: [] for skeleton in wanted if len(skeleton) > 1}
-        for rules in sounds.OTHER_SOUNDS:
-            spellings = sounds.loan_spellings(list(words), rules)
-            for skeleton, spelling, term in zip(sounds.skeletons(spellings), spellings, words.values(), strict=True):
+        for spellings, sources in sounds.loan_variants(list(words)):
+            for skeleton, spelling, word in zip(sounds.skeletons(spellings), spellings, sources, strict=True):
                 if skeleton in alike:
-                    alike[skeleton].append((spelling, term))
+                    alike[skeleton].append((spelling, words[word]))
         for unit, sound, skeleton in zip(unexplained, spoken, wanted, strict=True):
             ranked = sorted(
                 {(ratio(sound, spelling), term) for spelling, term in alike.get(skeleton, ())}, reverse=True

@@ -10,6 +10,7 @@ from msgspec.structs import astuple
 from taiyaku.indexer.corpus import Corpus, Vocabulary
 from taiyaku.indexer.progress import bar
 from taiyaku.indexer.spellings import spell
+from taiyaku.indexer.translation import Translation
 from taiyaku.indexer.words import Tag
 from taiyaku.miner.corpora import Corpora
 from taiyaku.miner.sentences import SentencePairs
@@ -98,9 +99,7 @@ def align_words(corpora: Corpora, pairs: SentencePairs) -> Bitext:
     cells = Cells.of(ja.side(), en.side())
     aligner = WordAligner()
     with bar("Aligning words", aligner.iterations + 1, "passes") as progress:
-        priors = np.zeros(cells.starts[-1], np.float32)
-        _add_dictionary(corpora, ja, cells, priors)
-        _add_readings(ja, en, cells, priors)
+        priors = word_priors(corpora.translation, ja, en, cells)
         progress.update()
         aligner.fit(cells, priors, progress.update)
     return Bitext(pairs, ja, en, Links(cells, priors, aligner.to_ja_, aligner.to_en_))
@@ -112,8 +111,15 @@ def _once(corpus: Corpus, first: Ints, last: Ints, probabilities: Floats) -> Int
     return np.sort(best_of_each(codes, probabilities))
 
 
-def _add_dictionary(corpora: Corpora, ja: Half, cells: Cells, priors: Floats) -> None:
-    translation = corpora.translation
+def word_priors(translation: Translation, ja: Half, en: Half, cells: Cells, chinese: bool = False) -> Floats:
+    """For each cell, the support of dictionaries and readings."""
+    priors = np.zeros(cells.starts[-1], np.float32)
+    _add_dictionary(translation, ja, cells, priors)
+    _add_readings(ja, en, cells, priors, chinese)
+    return priors
+
+
+def _add_dictionary(translation: Translation, ja: Half, cells: Cells, priors: Floats) -> None:
     pairs, found = translation.compounds_within(ja.origins, ja.origins + np.diff(ja.starts))
     first = translation.compound_starts[found] - ja.origins[pairs] + ja.starts[pairs]
     positions = np.arange(len(ja.aligned))
@@ -128,9 +134,9 @@ def _add_dictionary(corpora: Corpora, ja: Half, cells: Cells, priors: Floats) ->
         raise_priors(cells, rows_of(translation.table), np.stack(items).astype(np.int64), priors)
 
 
-def _add_readings(ja: Half, en: Half, cells: Cells, priors: Floats) -> None:
+def _add_readings(ja: Half, en: Half, cells: Cells, priors: Floats, chinese: bool) -> None:
     words = zip(en.vocabulary.surfaces, en.vocabulary.tags, strict=True)
-    spellings = spell(ja.vocabulary.surfaces, [word if tag in (Tag.NAME, Tag.FOREIGN) else "" for word, tag in words])
+    spellings = spell(ja.vocabulary.surfaces, [word if tag in (Tag.NAME, Tag.FOREIGN) else "" for word, tag in words], chinese)
     adjacent = (np.diff(ja.aligned, prepend=-2) == 1).astype(np.int8)
     arguments = ja.words[ja.aligned], en.words[en.aligned], adjacent, spellings, priors
     run_blocks(lambda block: raise_reading_priors(cells, block.start, block.stop, *arguments), len(ja.origins), BLOCK)

@@ -106,7 +106,7 @@ class Glossary:
         chosen = self._chosen(candidates, probabilities, min_probability) & (~free_phrase | self._exhaustive)
         usual_ja = _commonest(candidates.members, ja_forms, np.ones(len(opens))).tolist()
         usual_en = _commonest(candidates.members, en_forms, np.where(opens, 0.01, 1)).tolist()
-        forms, readings = ja_forms.tolist(), ja.vocabulary.readings
+        forms, readings, pairs = ja_forms.tolist(), ja.vocabulary.readings, seen.pairs.tolist()
         for entry, rows in self._members(candidates, chosen, seen):
             j, e, example = usual_ja[entry], usual_en[entry], rows[0]
             is_named = phrases.named[seen.phrases[j]]
@@ -119,7 +119,7 @@ class Glossary:
                 int(candidates.counts[entry]),
                 sorted({spellings[forms[row]] for row in rows} - {written}),
                 "".join(map(readings.__getitem__, ja.words[ja_first[j] : ja_last[j]].tolist())),
-                seen.pairs[rows].tolist(),
+                [pairs[row] for row in rows],
                 (
                     ja.text(ja_first[example], ja_last[example]),
                     en.text(seen.en_first[example], seen.en_last[example]).strip(),

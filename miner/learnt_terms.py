@@ -23,10 +23,8 @@ def with_learnt_terms(corpora: Corpora, ja: Ints, en: Ints, cosines: Floats) -> 
         return None
     bitext, table = align_words(corpora, pairs), corpora.translation.table
     cells, _, to_ja, to_en = bitext.links
-    linked = np.flatnonzero(to_ja * to_en >= MIN_LINK**2)
-    pair = np.searchsorted(cells.starts, linked, side="right") - 1
-    rows, columns = np.divmod(linked - cells.starts[pair], np.diff(cells.en.starts)[pair])
-    units, terms = cells.ja.words[cells.ja.starts[pair] + rows], cells.en.words[cells.en.starts[pair] + columns]
+    pair, rows, columns = cells.locate(np.flatnonzero(to_ja * to_en >= MIN_LINK**2))
+    units, terms = cells.ja.words[rows], cells.en.words[columns]
     documents = corpora.ja.documents_of(bitext.pairs.ja_first)
     links = np.unique((documents[pair] * table.shape[0] + units) * table.shape[1] + terms)
     counts = count_matrix(links // table.shape[1] % table.shape[0], links % table.shape[1], table.shape)

@@ -103,7 +103,7 @@ def _into_english(corpora: Corpora, query: Corpus) -> Counter[str]:
 def _into_japanese(corpora: Corpora, query: Corpus) -> Counter[str]:
     """Translates the Japanese vocabulary into the query's words, and reads the table backwards."""
     ja = corpora.ja
-    table = Translator(query, corpora.dictionary).translate_words(ja).T.tocsr()
+    table = Translator(query, corpora.dictionary, is_query=True).translate_words(ja).T.tocsr()
     # Of the many words for one thing, those that the collection really uses come first.
     usage = np.log(
         2

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from taiyaku.indexer.files import aside
 
@@ -13,15 +14,21 @@ BREAKS = re.compile("[\t\n\r\x00\x0b\x0c\x1c-\x1e\x85\u2028\u2029]")
 
 
 def write_table(path: Path, columns: Mapping[str, Iterable[object]]) -> None:
-    cells = [map(_cell, column.tolist() if hasattr(column, "tolist") else column) for column in columns.values()]
+    cells = [_cells(column.tolist() if hasattr(column, "tolist") else list(column)) for column in columns.values()]
     with aside(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as stream:
         stream.write("\t".join(columns) + "\n")
         stream.writelines("\t".join(row) + "\n" for row in zip(*cells, strict=True))
 
 
+def _cells(column: list[Any]) -> Iterable[str]:
+    if column and isinstance(column[0], str) and not BREAKS.search("".join(column)):
+        return column
+    return map(_cell, column)
+
+
 def _cell(value: object) -> str:
     if isinstance(value, str):
-        return value if value.isprintable() else BREAKS.sub(" ", value)
+        return BREAKS.sub(" ", value)
     if isinstance(value, float):
         return f"{value:.4f}"
     if isinstance(value, bool):

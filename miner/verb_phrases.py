@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-import lemminflect
 import numpy as np
 
+from taiyaku.indexer.english import lemmas_of
 from taiyaku.indexer.words import Tag
 from taiyaku.miner.bitext import Bitext, Half
 from taiyaku.miner.japanese_phrases import light_verbs
@@ -127,7 +127,7 @@ def _verb_places(words: list[str], tags: list[int], before: int, after: int) -> 
 
 @cache
 def _base_form(word: str) -> str:
-    lemmas = lemminflect.getAllLemmas(word, "VERB").get("VERB", ("",))
+    lemmas = lemmas_of(word).get("VERB", ("",))
     return str(lemmas[0])
 
 

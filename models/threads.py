@@ -3,27 +3,57 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextvars import ContextVar
-from typing import TypeVar, cast
+from contextvars import ContextVar, copy_context
+from functools import cache
+from threading import Lock
+from typing import Any, TypeVar, cast
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 Function = TypeVar("Function", bound=Callable[..., object])
 
 requested_jobs: ContextVar[int | None] = ContextVar("requested_jobs", default=None)
+_preparing = Lock()
+
+
+class _Kernel:
+    """Puts off importing Numba, which takes a third of a second, until a kernel runs."""
+
+    def __init__(self, function: Callable[..., object]) -> None:
+        self._function = function
+        self._compiled: Any = None
+
+    def _dispatcher(self) -> Any:
+        if self._compiled is None:
+            with _preparing:
+                from numba import njit
+
+                self._compiled = self._compiled or njit(cache=True, nogil=True, error_model="numpy")(self._function)
+        return self._compiled
+
+    def __call__(self, *arguments: object) -> object:
+        return self._dispatcher()(*arguments)
+
+    @property
+    def _numba_type_(self) -> object:
+        """Lets one kernel call another."""
+        return self._dispatcher()._numba_type_
 
 
 def kernel(function: Function) -> Function:
     """Compiles once per install and runs without the GIL."""
-    from numba import njit
-
-    return cast(Function, njit(cache=True, nogil=True, error_model="numpy")(function))
+    return cast(Function, _Kernel(function))
 
 
 def jobs() -> int:
-    from joblib import cpu_count
+    return requested_jobs.get() or _cores()
 
-    return requested_jobs.get() or int(cpu_count())
+
+@cache
+def _cores() -> int:
+    from joblib import cpu_count  # It heeds a container's limits.
+
+    return int(cpu_count())
 
 
 def blocks(size: int, step: int) -> list[slice]:
@@ -33,11 +63,14 @@ def blocks(size: int, step: int) -> list[slice]:
 
 def map_ahead(work: Callable[[Item], Result], items: Iterable[Item], threads: int) -> Iterator[Result]:
     """Results in order, with only a few items under way, so that neither items nor results pile up."""
+    if threads == 1:
+        yield from map(work, items)
+        return
     pool = ThreadPoolExecutor(threads)
     under_way: deque[Future[Result]] = deque()
     try:
         for item in items:
-            under_way.append(pool.submit(work, item))
+            under_way.append(pool.submit(copy_context().run, work, item))
             if len(under_way) > 2 * threads:
                 yield under_way.popleft().result()
         while under_way:

@@ -34,6 +34,19 @@ class Cells(NamedTuple):
     def of(cls, ja: Side, en: Side) -> Self:
         return cls(ja, en, starts_of(np.diff(ja.starts) * np.diff(en.starts)))
 
+    def locate(self, cells: Ints) -> tuple[Ints, Ints, Ints]:
+        """Each cell's pair, and the places of its two words in their sides."""
+        pairs = np.searchsorted(self.starts, cells, side="right") - 1
+        rows, columns = np.divmod(cells - self.starts[pairs], np.diff(self.en.starts)[pairs])
+        return pairs, self.ja.starts[pairs] + rows, self.en.starts[pairs] + columns
+
+    def words_of(self, numbers: Ints, size: int) -> tuple[Ints, Ints]:
+        """The two words of each pair that `word_pairs` numbered."""
+        examples = np.empty(size, np.int64)
+        examples[numbers] = np.arange(len(numbers))
+        _, rows, columns = self.locate(examples)
+        return self.ja.words[rows], self.en.words[columns]
+
     def word_pairs(self) -> tuple[Ints, int]:
         """Numbers the distinct pairs of words. Returns each cell's number, and how many there are."""
         numbers = np.empty(self.starts[-1], np.int32)

@@ -66,7 +66,7 @@ def test_width_makes_no_difference():
 def test_worker_processes_give_the_same_corpus(monkeypatch):
     texts = [record["text"] for record in records(JA)]
     whole = corpus_of("ja", *texts)
-    monkeypatch.setitem(analysis.FIRST_BATCH, "ja", 300)
+    monkeypatch.setitem(analysis.FIRST_BATCH, "ja", 50)
     in_batches = corpus_of("ja", *texts)
     assert in_batches.vocabulary == whole.vocabulary and np.array_equal(in_batches.tokens, whole.tokens)
 

@@ -1,0 +1,132 @@
+"""Bilingual keyword lists, from JSON Lines, tables and JATS XML."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from itertools import chain, islice, product
+from pathlib import Path
+
+import msgspec
+
+from taiyaku.indexer.errors import InputError
+from taiyaku.indexer.readers.jsonl import read_objects
+from taiyaku.indexer.readers.records import plain_name
+from taiyaku.indexer.readers.tables import sheets
+from taiyaku.indexer.readers.text import one_line, usual_width
+
+MAX_KEYWORDS, MAX_KEYWORD_LENGTH, MAX_LIST_LENGTH = 200, 500, 5000
+LANGUAGE_WORDS = {
+    "ja": "ja|jp|jpn|jajp|japanese|日本語|和文|日文|日",
+    "zh": "zh|zhcn|zhtw|zhhans|zhhant|cn|chinese|中国語|中文|中",
+    "en": "en|eng|enus|engb|english|英語|英文|英",
+}
+# "Keywords (Japanese)", 和文キーワード and plain "ja" all name a column.
+DECORATION = re.compile(r"keywords?|キーワード|关键词|關鍵詞|關鍵字|[()\[\]:.]")
+ABSTRACT = re.compile(r"(?:en|english|英文|英語)?(?:abstract|抄録|要旨|摘要)(?:en|english|英文|英語)?")
+STRONG = r"[;；\n]"
+COMMA = r"(?:[、，]|(?<!\d),|,(?!\d))(?![^(（]*[)）])"
+DOT = r"(?<![ァ-ヶー])・|・(?![ァ-ヶー])"  # Between two katakana, a dot usually lies inside a term.
+
+
+class KeywordList(msgspec.Struct, array_like=True, gc=False):
+    id: str
+    keywords: dict[str, list[str]]
+    abstract: str  # In English.
+
+
+def read_keyword_lists(path: Path, encoding: str | None = None) -> Iterator[tuple[str, KeywordList]]:
+    """Each record with its place, from a file or from the XML files of a folder."""
+    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+    if path.is_dir() or suffix in (".xml", ".nxml"):
+        files = sorted(file for file in path.rglob("*") if file.suffix.lower() in (".xml", ".nxml")) if path.is_dir() else [path]
+        records = chain.from_iterable(map(_jats, files))
+    else:
+        records = _json(path, encoding) if suffix in (".jsonl", ".ndjson", ".json") else _table(path, encoding)
+    for place, record in records:
+        for language, keywords in record.keywords.items():
+            text = "\0".join(keywords)
+            if len(keywords) > MAX_KEYWORDS or (len(text) > MAX_KEYWORD_LENGTH and (len(text) > MAX_LIST_LENGTH or max(map(len, keywords)) > MAX_KEYWORD_LENGTH)):
+                raise InputError(
+                    f"{place}: the {language} list of {record.id!r} is too long. The limits are {MAX_KEYWORDS} keywords, "
+                    f"{MAX_KEYWORD_LENGTH} characters a keyword and {MAX_LIST_LENGTH:,} a list"
+                )
+            record.keywords[language] = list(dict.fromkeys(filter(None, map(str.strip, one_line(text).split("\0")))))
+        yield place, record
+
+
+def split_cells(cells: Mapping[str, str]) -> dict[str, list[str]]:
+    """Where a comma or a dot may or may not separate keywords, the other language's count settles it."""
+
+    def readings(cell: str) -> list[list[str]]:
+        if re.search(STRONG, cell):
+            patterns = [STRONG, f"{STRONG}|{COMMA}"]
+        else:
+            patterns = [COMMA, f"{COMMA}|{DOT}", STRONG] if re.search(COMMA, cell) else [DOT, "・", STRONG]
+        return [[part for part in re.split(pattern, cell) if part.strip()] for pattern in patterns]
+
+    def doubt(choice: tuple[tuple[int, list[str]], ...]) -> tuple[int, int]:
+        counts = [len(keywords) for _, keywords in choice if keywords]
+        # Equal counts prove nothing when they come from splitting no side at all.
+        is_settled = len(set(counts)) <= 1 and (max(counts, default=0) > 1 or min(rank for rank, found in choice if found or not counts) == 0)
+        return not is_settled, sum(rank for rank, _ in choice)
+
+    best = min(product(*(list(enumerate(readings(usual_width(cell)))) for cell in cells.values())), key=doubt)
+    return {language: keywords for language, (_, keywords) in zip(cells, best, strict=True)}
+
+
+def _language(name: str) -> str | None:
+    bare = DECORATION.sub("", plain_name(name))
+    return next((language for language, words in LANGUAGE_WORDS.items() if re.fullmatch(words, bare)), None)
+
+
+def _json(path: Path, encoding: str | None) -> Iterator[tuple[str, KeywordList]]:
+    languages: dict[str, str | None] = {}
+    for number, record in read_objects(path, encoding):
+        place, abstract = f"{path}, line {number}", record.get("abstract")
+        try:
+            sides = msgspec.convert(record.get("keywords"), dict[str, list[str] | str | None])
+        except msgspec.ValidationError:
+            raise InputError(f'{place}: a record looks like {{"keywords": {{"ja": ["金利"], "en": ["interest rate"]}}}}') from None
+        known = {language: side for name, side in sides.items() if (language := languages.get(name) or languages.setdefault(name, _language(name)))}
+        keywords = {language: side for language, side in known.items() if isinstance(side, list)}
+        if len(keywords) < len(known):
+            keywords |= split_cells({language: side or "" for language, side in known.items() if not isinstance(side, list)})
+        name = "" if record.get("id") is None else one_line(str(record["id"]))
+        yield place, KeywordList(name or f"{path.name}:{number}", keywords, str((abstract.get("en") if isinstance(abstract, dict) else abstract) or ""))
+
+
+def _table(path: Path, encoding: str | None) -> Iterator[tuple[str, KeywordList]]:
+    for sheet, rows in sheets(path, encoding):
+        where = f"{path}, sheet {sheet}" if sheet else str(path)
+        for _, header in islice(rows, 20):
+            columns = {language: column for column, name in reversed(list(enumerate(header))) if (language := _language(name))}
+            if "en" in columns and len(columns) > 1:
+                break
+        else:
+            raise InputError(f'{where}, line 1: there is no header with a column for "en" and one for "ja" or "zh"')
+        names = [DECORATION.sub("", plain_name(name)) for name in header]
+        for line, cells in rows:
+            if any(cells[len(header) :]):
+                raise InputError(f"{where}, line {line}: the row has more cells than the header; put quotation marks round each list")
+            values = defaultdict(str, zip(names, cells, strict=False))
+            keywords = split_cells({language: "".join(cells[column : column + 1]) for language, column in columns.items()})
+            abstract = next((cell for name, cell in values.items() if ABSTRACT.fullmatch(name)), "")
+            yield f"{where}, line {line}", KeywordList(one_line(values["id"]) or ":".join(filter(None, (path.name, sheet, str(line)))), keywords, abstract)
+
+
+def _jats(path: Path) -> Iterator[tuple[str, KeywordList]]:
+    from taiyaku.indexer.readers.markup import children, language_of, parse_xml, text_of
+
+    articles = list(parse_xml(path).iter("{*}article-meta"))
+    if not articles:
+        raise InputError(f"{path}, line 1: there is no JATS article-meta")
+    for number, meta in enumerate(articles, 1):
+        keywords: dict[str, list[str]] = defaultdict(list)
+        for keyword in meta.iter("{*}kwd", "{*}compound-kwd"):
+            parts = [part for part in children(keyword, "compound-kwd-part") if part.get("content-type") not in ("code", "id")]
+            if (language := language_of(keyword) or "en") in LANGUAGE_WORDS:  # English is JATS's default.
+                keywords[language].append(" ".join(map(text_of, parts or [keyword])))
+        abstracts = (text_of(found) for found in meta.iter("{*}abstract", "{*}trans-abstract") if language_of(found) in ("en", ""))
+        ids = {found.get("pub-id-type"): text_of(found) for found in children(meta, "article-id")}
+        name = ids.get("doi") or next(iter(ids.values()), f"{path.name}:{number}")
+        yield f"{path}, line {meta.sourceline}", KeywordList(name, dict(keywords), next(abstracts, ""))

@@ -1,0 +1,180 @@
+"""Nakazawa, Cahyadi and Kurohashi's HMM for keyword lists, with or without its two constraints.
+
+The English list generates the other. Each English keyword adds the states *null* and *EOK* to those of its words,
+and each generated keyword ends in an EOK.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from taiyaku.models.arrays import Floats, Ints
+from taiyaku.models.threads import kernel, map_blocks
+from taiyaku.models.word_alignment import Cells
+
+NULL, EOK = -1, -2
+REACH = 30  # Longer jumps share one probability.
+BLOCK = 1024  # Lists.
+
+
+class Lists(NamedTuple):
+    """Pairs of lists. `cells` has their words; each side's `keywords` has each word's keyword within its list."""
+
+    cells: Cells
+    ja_keywords: Ints
+    en_keywords: Ints
+
+
+class Parameters(NamedTuple):
+    numbers: Ints  # Each cell's pair of words.
+    translations: Floats  # For each pair of words.
+    from_null: Floats  # For each generated word.
+    jumps: Floats  # Within a keyword, and from an EOK.
+    constrained: bool
+
+
+@kernel
+def _with_marks(keywords: Ints, null: bool) -> tuple[Ints, Ints]:
+    """A list as a sequence of word positions and marks, and the keyword of each."""
+    count = keywords[-1] + 1
+    items = np.empty(len(keywords) + (1 + null) * count, np.int64)
+    owners = np.empty(len(items), np.int64)
+    size = 0
+    for position in range(len(keywords)):
+        is_last = position + 1 == len(keywords) or keywords[position + 1] != keywords[position]
+        for item in (position, NULL, EOK):
+            if item >= 0 or (is_last and (null or item == EOK)):
+                items[size], owners[size] = item, keywords[position]
+                size += 1
+    return items, owners
+
+
+@kernel
+def lattice(lists: Lists, pair: int, parameters: Parameters) -> tuple[Ints, Ints, Floats, Floats]:
+    """The generated sequence, the states, the emissions, and the transitions, whose last row is the start's."""
+    cells = lists.cells
+    top, left = cells.ja.starts[pair], cells.en.starts[pair]
+    width = cells.en.starts[pair + 1] - left
+    targets, _ = _with_marks(lists.ja_keywords[top : cells.ja.starts[pair + 1]], False)
+    states, owners = _with_marks(lists.en_keywords[left : left + width], True)
+    emissions, transitions = np.zeros((len(targets), len(states))), np.zeros((len(states) + 1, len(states)))
+    for step in range(len(targets)):
+        for state in range(len(states)):
+            if targets[step] == EOK or states[state] == EOK:
+                # Constraint 1. Without it, a mark is still likeliest from a mark.
+                emissions[step, state] = 1.0 if targets[step] == states[state] else 0.0 if parameters.constrained else 1e-3
+            elif states[state] == NULL:
+                emissions[step, state] = parameters.from_null[cells.ja.words[top + targets[step]]]
+            else:
+                emissions[step, state] = parameters.translations[parameters.numbers[cells.starts[pair] + targets[step] * width + states[state]]]
+    for origin in range(-1, len(states)):
+        is_free, total = origin < 0 or states[origin] == EOK, 0.0
+        for state in range(len(states)):
+            # Constraint 2.
+            if not parameters.constrained or (states[state] != EOK if is_free else owners[state] == owners[origin]):
+                transitions[origin, state] = parameters.jumps[int(is_free), min(max(state - origin, -REACH), REACH) + REACH]
+                total += transitions[origin, state]
+        for state in range(len(states)):
+            transitions[origin, state] /= total
+    return targets, states, emissions, transitions
+
+
+@kernel
+def posteriors(emissions: Floats, transitions: Floats) -> tuple[Floats, Floats]:
+    """The chance of each state at each step, and the expected number of each transition."""
+    steps, states = emissions.shape
+    forward, moves = np.zeros((steps + 1, states + 1)), np.zeros((states + 1, states))
+    forward[0, states] = 1
+    scales = np.zeros(steps)
+    for step in range(steps):
+        for origin in range(states + 1):
+            for state in range(states if forward[step, origin] > 0 else 0):
+                forward[step + 1, state] += forward[step, origin] * transitions[origin, state]
+        for state in range(states):
+            forward[step + 1, state] *= emissions[step, state]
+            scales[step] += forward[step + 1, state]
+        for state in range(states):
+            forward[step + 1, state] /= scales[step]
+    backward, ahead, chances = np.ones(states + 1), np.empty(states), np.empty((steps, states))
+    for step in range(steps - 1, -1, -1):
+        for state in range(states):
+            chances[step, state] = forward[step + 1, state] * backward[state]
+            ahead[state] = backward[state] * emissions[step, state] / scales[step]
+        for origin in range(states + 1):
+            backward[origin] = 0
+            for state in range(states if forward[step, origin] > 0 else 0):
+                backward[origin] += transitions[origin, state] * ahead[state]
+                moves[origin, state] += forward[step, origin] * transitions[origin, state] * ahead[state]
+    return chances, moves
+
+
+@kernel
+def best_path(emissions: Floats, transitions: Floats) -> Ints:
+    steps, states = emissions.shape
+    best, origins = np.zeros((steps + 1, states + 1)), np.zeros((steps, states), np.int64)
+    best[0, states] = 1
+    for step in range(steps):
+        for origin in range(states + 1):
+            for state in range(states):
+                chance = best[step, origin] * transitions[origin, state] * emissions[step, state]
+                if chance > best[step + 1, state]:
+                    best[step + 1, state], origins[step, state] = chance, origin
+        highest = best[step + 1].max()
+        for state in range(states):
+            best[step + 1, state] /= highest
+    path = np.empty(steps, np.int64)
+    path[-1] = best[steps].argmax()
+    for step in range(steps - 1, 0, -1):
+        path[step - 1] = origins[step, path[step]]
+    return path
+
+
+@kernel
+def _expect(lists: Lists, first: int, last: int, parameters: Parameters, decode: bool, links: Floats, unlinked: Floats) -> Floats:
+    """Fills `links` for each cell and `unlinked` for each word, and returns the jumps. To decode, only the best path's."""
+    cells, jumps = lists.cells, np.zeros((2, 2 * REACH + 1))
+    for pair in range(first, last):
+        targets, states, emissions, transitions = lattice(lists, pair, parameters)
+        chances, moves = posteriors(emissions, transitions)
+        path = best_path(emissions, transitions) if decode else targets
+        width = cells.en.starts[pair + 1] - cells.en.starts[pair]
+        for step in range(len(targets)):
+            for state in range(len(states) if targets[step] >= 0 else 0):
+                chance = chances[step, state] if not decode or path[step] == state else 0.0
+                if states[state] >= 0:
+                    links[cells.starts[pair] + targets[step] * width + states[state]] = chance
+                elif states[state] == NULL:
+                    unlinked[cells.ja.starts[pair] + targets[step]] += chance
+        for origin in range(-1, len(states)):
+            for state in range(len(states)):
+                jumps[int(origin < 0 or states[origin] == EOK), min(max(state - origin, -REACH), REACH) + REACH] += moves[origin, state]
+    return jumps
+
+
+class KeywordHmm:
+    """Trained by EM; the first iterations keep the jumps uniform. `links_` has the best path's chance for each cell."""
+
+    def __init__(self, constrained: bool = True, iterations: int = 8) -> None:
+        self.constrained = constrained
+        self.iterations = iterations
+
+    def fit(self, lists: Lists, on_iteration: Callable[[], object] = lambda: None) -> Self:
+        cells = lists.cells
+        numbers, size = cells.word_pairs()
+        _, sources = cells.words_of(numbers, size)
+        vocabulary = int(cells.ja.words.max()) + 1
+        parameters = Parameters(numbers, np.full(size, 1 / vocabulary), np.full(vocabulary, 1 / vocabulary), np.ones((2, 2 * REACH + 1)), self.constrained)
+        self.links_ = np.zeros(len(numbers), np.float32)
+        for iteration in range(self.iterations + 1):
+            unlinked = np.zeros(len(cells.ja.words), np.float32)
+            arguments = parameters, iteration == self.iterations, self.links_, unlinked
+            jumps = sum(map_blocks(lambda block: _expect(lists, block.start, block.stop, *arguments), len(cells.starts) - 1, BLOCK))  # noqa: B023
+            counts, null_counts = np.bincount(numbers, self.links_, size) + 1e-6, np.bincount(cells.ja.words, unlinked) + 1e-3
+            parameters = parameters._replace(
+                translations=counts / (np.bincount(sources, counts)[sources] + 0.01),
+                from_null=null_counts / null_counts.sum(),
+                jumps=np.asarray(jumps) + 1 if iteration >= 3 else parameters.jumps,
+            )
+            on_iteration()
+        return self

@@ -1,0 +1,226 @@
+"""The default keyword aligner. It keeps the HMM's constraint, that words link only within linked keywords, and adds:
+
+both directions in agreement, one partner at most, priors on words, the memory of whole keyword pairs, and a
+preference for order and for likeness that is only as strong as the lists themselves bear out.
+
+Every keyword of a list meets every English one in a *slot*, as their words do in cells.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from taiyaku.models.arrays import Floats, Ints, logistic, owners
+from taiyaku.models.keyword_hmm import Lists
+from taiyaku.models.threads import kernel, run_blocks
+from taiyaku.models.word_alignment import Cells
+
+BLOCK = 2048  # Lists.
+PRIOR_WEIGHT = 1.0  # A dictionary entry is worth this many observations.
+NOVELTY = 1.0  # How readily a keyword that was linked before takes a new partner.
+UNLINKED_WORD = 0.15
+WORD_TRUST = 0.7
+ORDER_BINS = 36
+
+
+class Memory(NamedTuple):
+    """Expected counts of links, between words or between keywords."""
+
+    numbers: Ints  # Each cell's pair.
+    own: Floats  # Each cell's last contribution, which is no evidence for itself.
+    pairs: Floats
+    ja: Floats  # How often each word was in a linked keyword, or each keyword was linked.
+    en: Floats
+    ja_chance: Floats  # Its share of all occurrences.
+    en_chance: Floats
+
+    @classmethod
+    def of(cls, cells: Cells) -> Self:
+        numbers, size = cells.word_pairs()
+        shares = [((np.bincount(side.words) + 0.5) / (len(side.words) + 500)).astype(np.float32) for side in (cells.ja, cells.en)]
+        return cls(numbers, np.zeros(len(numbers), np.float32), np.zeros(size, np.float32), *map(np.zeros_like, shares), *shares)
+
+
+@kernel
+def match(odds: Floats, chances: Floats) -> None:
+    """The chance of each link, if a keyword has one partner at most, by belief propagation (Williams and Lau, 2014)."""
+    height, width = odds.shape
+    chances[:] = 1
+    for _ in range(8):
+        for row in range(height):
+            total = 1.0
+            for column in range(width):
+                total += odds[row, column] * chances[row, column]
+            for column in range(width):
+                chances[row, column] = odds[row, column] / max(total - odds[row, column] * chances[row, column], 1.0)
+        for column in range(width):
+            total = 1.0
+            for row in range(height):
+                total += chances[row, column]
+            for row in range(height):
+                chances[row, column] = 1 / max(total - chances[row, column], 1.0)
+    for row in range(height):
+        total = 1.0
+        for column in range(width):
+            chances[row, column] *= odds[row, column]
+            total += chances[row, column]
+        for column in range(width):
+            chances[row, column] /= total
+
+
+@kernel
+def _order_bins(chances: Floats, bins: Ints) -> None:
+    """Describes each slot by the other links: those next to it on the diagonal, those it crosses, and their own order."""
+    height, width = chances.shape
+    before = np.zeros((height + 1, width + 1))
+    for row in range(height):
+        for column in range(width):
+            before[row + 1, column + 1] = chances[row, column] + before[row, column + 1] + before[row + 1, column] - before[row, column]
+    crossings, disorder = np.empty((height, width)), 0.0
+    for row in range(height):
+        for column in range(width):
+            crossings[row, column] = before[row, width] - before[row, column + 1] + before[height, column] - before[row + 1, column]
+            disorder += chances[row, column] * crossings[row, column] / 2
+    for row in range(height):
+        for column in range(width):
+            previous = chances[row - 1, column - 1] if row and column else 1.0 * (row == column)
+            following = chances[row + 1, column + 1] if row + 1 < height and column + 1 < width else 1.0 * (height - row == width - column)
+            others = disorder - chances[row, column] * crossings[row, column]
+            state = (3 * (others > 0.7) + min(int(crossings[row, column] + 0.5), 2)) * 3 + int(previous + following + 0.5)
+            bins[row * width + column] = 2 * state + (height == width and row == column)
+
+
+@kernel
+def _expect(
+    lists: Lists, slots: Cells, first: int, last: int, words: Memory, keywords: Memory, priors: Floats, offsets: Floats, order: Floats, bins: Ints
+) -> None:
+    cells = lists.cells
+    for pair in range(first, last):
+        top, left = cells.ja.starts[pair], cells.en.starts[pair]
+        rows, columns = cells.ja.starts[pair + 1] - top, cells.en.starts[pair + 1] - left
+        ja, en = slots.ja.words[slots.ja.starts[pair] : slots.ja.starts[pair + 1]], slots.en.words[slots.en.starts[pair] : slots.en.starts[pair + 1]]
+        height, width, start = len(ja), len(en), slots.starts[pair]
+        chances = np.empty((height, width))
+        ja_linked, en_linked, ja_sizes, en_sizes = np.zeros(height), np.zeros(width), np.zeros(height), np.zeros(width)
+        for a in range(height):
+            for b in range(width):
+                ja_linked[a] += keywords.own[start + a * width + b]
+                en_linked[b] += keywords.own[start + a * width + b]
+        for column in range(columns):
+            en_sizes[lists.en_keywords[left + column]] += 1
+
+        # How much likelier each word is from each keyword of the other list than from nowhere.
+        to_en, to_ja = np.empty((rows, columns)), np.empty((rows, columns))
+        en_given, ja_given = np.zeros((height, columns)), np.zeros((rows, width))
+        for row in range(rows):
+            word, a = cells.ja.words[top + row], lists.ja_keywords[top + row]
+            ja_sizes[a] += 1
+            ja_share = 1 / (max(words.ja[word] - ja_linked[a], 0.0) + PRIOR_WEIGHT)
+            for column in range(columns):
+                other, b = cells.en.words[left + column], lists.en_keywords[left + column]
+                cell = cells.starts[pair] + row * columns + column
+                seen = max(words.pairs[words.numbers[cell]] - words.own[cell], 0.0)
+                evidence = seen * seen / (seen + 0.3) + 0.5 * PRIOR_WEIGHT * priors[cell] ** 3
+                en_share = 1 / (max(words.en[other] - en_linked[b], 0.0) + PRIOR_WEIGHT)
+                to_en[row, column] = (evidence / words.en_chance[other] + 0.6 * PRIOR_WEIGHT) * ja_share
+                to_ja[row, column] = (evidence / words.ja_chance[word] + 0.6 * PRIOR_WEIGHT) * en_share
+                en_given[a, column] += to_en[row, column]
+                ja_given[row, b] += to_ja[row, column]
+        from_words = np.zeros((height, width))
+        for a in range(height):
+            for column in range(columns):
+                en_given[a, column] += UNLINKED_WORD * ja_sizes[a]
+                from_words[a, lists.en_keywords[left + column]] += np.log(en_given[a, column] / ja_sizes[a])
+        for row in range(rows):
+            for b in range(width):
+                ja_given[row, b] += UNLINKED_WORD * en_sizes[b]
+                from_words[lists.ja_keywords[top + row], b] += np.log(ja_given[row, b] / en_sizes[b])
+
+        odds = np.empty((height, width))
+        for a in range(height):
+            for b in range(width):
+                slot = start + a * width + b
+                seen = max(keywords.pairs[keywords.numbers[slot]] - keywords.own[slot], 0.0)
+                fresh = NOVELTY * np.exp(min(WORD_TRUST * from_words[a, b] / 2 + offsets[slot], 25.0))
+                remembered = seen * seen / (seen + 0.3) / np.sqrt(keywords.ja_chance[ja[a]] * keywords.en_chance[en[b]])
+                linked = (max(keywords.ja[ja[a]] - ja_linked[a], 0.0) + NOVELTY) * (max(keywords.en[en[b]] - en_linked[b], 0.0) + NOVELTY)
+                odds[a, b] = (fresh + remembered) / np.sqrt(linked) * order[bins[slot]] / max(height, width)
+        match(odds, chances)
+        _order_bins(chances, bins[start : start + height * width])
+        for a in range(height):
+            for b in range(width):
+                keywords.own[start + a * width + b] = chances[a, b]
+        for row in range(rows):
+            for column in range(columns):
+                a, b = lists.ja_keywords[top + row], lists.en_keywords[left + column]
+                agreed = np.sqrt(to_en[row, column] / en_given[a, column] * to_ja[row, column] / ja_given[row, b])
+                words.own[cells.starts[pair] + row * columns + column] = chances[a, b] * agreed
+
+
+@kernel
+def _remember(lists: Lists, slots: Cells, words: Memory, keywords: Memory) -> None:
+    for memory in (words, keywords):
+        memory.pairs[:] = memory.ja[:] = memory.en[:] = 0
+        for cell in range(len(memory.own)):
+            memory.pairs[memory.numbers[cell]] += memory.own[cell]
+    cells = lists.cells
+    for pair in range(len(slots.starts) - 1):
+        top, left = slots.ja.starts[pair], slots.en.starts[pair]
+        height, width = slots.ja.starts[pair + 1] - top, slots.en.starts[pair + 1] - left
+        linked = np.zeros(height + width)
+        for a in range(height):
+            for b in range(width):
+                chance = keywords.own[slots.starts[pair] + a * width + b]
+                linked[a] += chance
+                linked[height + b] += chance
+                keywords.ja[slots.ja.words[top + a]] += chance
+                keywords.en[slots.en.words[left + b]] += chance
+        for position in range(cells.ja.starts[pair], cells.ja.starts[pair + 1]):
+            words.ja[cells.ja.words[position]] += linked[lists.ja_keywords[position]]
+        for position in range(cells.en.starts[pair], cells.en.starts[pair + 1]):
+            words.en[cells.en.words[position]] += linked[height + lists.en_keywords[position]]
+
+
+def _log_ratios(bins: Ints, chances: Floats, size: int) -> Floats:
+    """How much commoner each bin is among links than among the other slots."""
+    totals, linked = np.bincount(bins, minlength=size), np.bincount(bins, chances, size)
+    rate = (linked.sum() + 0.5) / (totals.sum() + 1)
+    return np.asarray(np.log((linked + rate) / (totals - linked + 1 - rate).clip(min=1e-3) * (1 - rate) / rate), np.float32)
+
+
+class KeywordMatcher:
+    """After `fit`, `chances_` has each slot's chance of being a link, and `links_` each cell's."""
+
+    def __init__(self, iterations: int = 10) -> None:
+        self.iterations = iterations
+
+    def fit(self, lists: Lists, slots: Cells, priors: Floats, likenesses: list[Ints], on_iteration: Callable[[], object] = lambda: None) -> Self:
+        """`slots` has the lists' keywords for words. Each of `likenesses` puts every slot in one of a few bins."""
+        words, keywords = Memory.of(lists.cells), Memory.of(slots)
+        offsets, bins = np.zeros(len(keywords.own), np.float32), np.zeros(len(keywords.own), np.int8)
+        order = np.full(ORDER_BINS, 3.0)
+        pairs = len(slots.starts) - 1
+        for iteration in range(self.iterations):
+            if iteration:
+                _remember(lists, slots, words, keywords)
+                offsets[:] = sum(LIKENESS_TRUST * _log_ratios(alike, keywords.own, 1)[alike] for alike in likenesses)
+                linked = keywords.own.sum(dtype=np.float64)
+                free = (len(slots.ja.words) - linked + 1) * (len(slots.en.words) - linked + 1)
+                # The odds that two keywords belong together, and are not both without a partner.
+                order[:] = np.exp(ORDER_TRUST * _log_ratios(bins, keywords.own, ORDER_BINS)) * min(linked * pairs * SCALE / free, 300)
+            else:
+                bins[:] = _on_diagonal(slots)
+                order[1] *= 3
+            run_blocks(lambda block: _expect(lists, slots, block.start, block.stop, words, keywords, priors, offsets, order, bins), pairs, BLOCK)
+            on_iteration()
+        self.chances_, self.links_ = keywords.own, words.own
+        return self
+
+
+def _on_diagonal(slots: Cells) -> Ints:
+    pairs, rows, columns = slots.locate(np.arange(slots.starts[-1]))
+    return np.asarray(rows - slots.ja.starts[pairs] == columns - slots.en.starts[pairs])
+
+
+LIKENESS_TRUST, ORDER_TRUST, SCALE = 0.5, 0.7, 4.0
