@@ -64,10 +64,18 @@ def dictionary() -> StringTable:
 
 def senses(headwords: Sequence[str]) -> dict[str, Senses]:
     return {
-        head: [NOTE.sub("", sense).split(",")[0].split(";") for line in text.split("\n") for sense in line.split("/")[1:] if sense.isascii()]
+        head: [
+            NOTE.sub("", sense).split(",")[0].split(";")
+            for line in text.split("\n")
+            for sense in line.split("/")[1:]
+            if sense.isascii()
+        ]
         for head, text in dictionary().get_all(headwords).items()
     }
 
 
 def pinyin(characters: Sequence[str]) -> dict[str, list[str]]:
-    return {head: [line.partition("/")[0] for line in text.split("\n")] for head, text in dictionary().get_all(characters).items()}
+    return {
+        head: [line.partition("/")[0] for line in text.split("\n")]
+        for head, text in dictionary().get_all(characters).items()
+    }

@@ -21,16 +21,24 @@ def analyse_keywords(language: str, keywords: Sequence[str]) -> Corpus:
 
         numbers: dict[Word, int] = {}
         cut = [[numbers.setdefault(word, len(numbers)) for word in words] for words in segment(keywords)]
-        tokens, lengths = np.array([number for words in cut for number in words], np.int32), np.array(list(map(len, cut)))
+        tokens, lengths = (
+            np.array([number for words in cut for number in words], np.int32),
+            np.array(list(map(len, cut))),
+        )
         catalogue = Catalogue([""] * len(cut), [UNDATED] * len(cut), [()] * len(cut))
         corpus = Corpus.assemble([Tokenised(list(numbers), tokens, lengths, np.tile([0, 1, 0], len(cut)))], catalogue)
     else:
         corpus = Corpus.of_texts("ja" if language == "ja" else "en", keywords)
     vocabulary = corpus.vocabulary
-    terms = [term or ("" if tag == Tag.SPACE else english.fold(lemma) or "_") for term, lemma, tag in zip(vocabulary.terms, vocabulary.lemmas, vocabulary.tags, strict=True)]
+    terms = [
+        term or ("" if tag == Tag.SPACE else english.fold(lemma) or "_")
+        for term, lemma, tag in zip(vocabulary.terms, vocabulary.lemmas, vocabulary.tags, strict=True)
+    ]
     first, last = corpus.token_range(np.arange(len(corpus)), BODY, BODY)
     passages = starts_of(np.tile([0, 1, 0], len(corpus)))
-    return Corpus(corpus.catalogue, replace_field(vocabulary, terms=terms), corpus.tokens, np.append(first, last[-1]), passages)
+    return Corpus(
+        corpus.catalogue, replace_field(vocabulary, terms=terms), corpus.tokens, np.append(first, last[-1]), passages
+    )
 
 
 def repeat_keywords(distinct: Corpus, numbers: Ints) -> Corpus:
@@ -47,10 +55,18 @@ def spoken(language: str, keywords: Corpus) -> list[str]:
 
         readings = pinyin(list(set("".join(vocabulary.lemmas))))
         parts = ["".join(readings.get(character, [character])[0] for character in lemma) for lemma in vocabulary.lemmas]
-        parts = [part.replace("x", "sh").replace("q", "ch").replace("zh", "j") if not lemma.isascii() else part for part, lemma in zip(parts, vocabulary.lemmas, strict=True)]
+        parts = [
+            part.replace("x", "sh").replace("q", "ch").replace("zh", "j") if not lemma.isascii() else part
+            for part, lemma in zip(parts, vocabulary.lemmas, strict=True)
+        ]
     else:
         romanised = sounds.romanise(vocabulary.readings)
-        parts = [sound or english.fold(surface.strip()) for sound, surface in zip(romanised, vocabulary.surfaces, strict=True)]
+        parts = [
+            sound or english.fold(surface.strip())
+            for sound, surface in zip(romanised, vocabulary.surfaces, strict=True)
+        ]
     pieces = list(map(parts.__getitem__, keywords.tokens.tolist()))
     bounds = keywords.sentence_starts.tolist()
-    return sounds.loan_spellings([re.sub(r"(?<=.)[(（].*", "", "".join(pieces[a:b])) for a, b in zip(bounds, bounds[1:], strict=False)])
+    return sounds.loan_spellings(
+        [re.sub(r"(?<=.)[(（].*", "", "".join(pieces[a:b])) for a, b in zip(bounds, bounds[1:], strict=False)]
+    )

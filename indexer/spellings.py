@@ -28,8 +28,14 @@ def spell(ja_words: Sequence[str], en_words: Sequence[str], chinese: bool = Fals
         from taiyaku.indexer.chinese import pinyin
 
         listed = pinyin(characters)
-        readings = [sorted({*own, *filter(None, listed.get(character, ()))}) for own, character in zip(readings, characters, strict=True)]
-    keys = [DOUBLED.sub(r"\1", key) if chinese or sounds.SYLLABLES.fullmatch(key) else "" for key in sounds.romaji_keys(en_words)]
+        readings = [
+            sorted({*own, *filter(None, listed.get(character, ()))})
+            for own, character in zip(readings, characters, strict=True)
+        ]
+    keys = [
+        DOUBLED.sub(r"\1", key) if chinese or sounds.SYLLABLES.fullmatch(key) else ""
+        for key in sounds.romaji_keys(en_words)
+    ]
     return Spellings(
         Ragged(starts_of(list(map(len, spelt))), numbers.astype(np.int32)),
         starts_of(list(map(len, readings))),

@@ -99,10 +99,16 @@ class Translator:
         """By CC-CEDICT, and failing that by what the same Han characters mean in Japanese."""
         from taiyaku.indexer import chinese
 
-        units: list[Strengths] = [{self._en.term_numbers[term]: 1.0} if term in self._en.term_numbers else {} for term in zh.terms]
+        units: list[Strengths] = [
+            {self._en.term_numbers[term]: 1.0} if term in self._en.term_numbers else {} for term in zh.terms
+        ]
         for head, senses in chinese.senses(zh.terms).items():
             self._add_senses(units[zh.term_numbers[head]], senses, 1.0)
-        written = {surface: term for surface, term in zip(zh.vocabulary.surfaces, zh.word_terms.tolist(), strict=True) if KANJI.fullmatch(surface)}
+        written = {
+            surface: term
+            for surface, term in zip(zh.vocabulary.surfaces, zh.word_terms.tolist(), strict=True)
+            if KANJI.fullmatch(surface)
+        }
         for head, strengths in self._look_up(list(written), list(written)).items():
             for term, strength in strengths.items():
                 _raise(units[written[head]], (term,), 0.8 * strength)

@@ -136,7 +136,9 @@ def _add_dictionary(translation: Translation, ja: Half, cells: Cells, priors: Fl
 
 def _add_readings(ja: Half, en: Half, cells: Cells, priors: Floats, chinese: bool) -> None:
     words = zip(en.vocabulary.surfaces, en.vocabulary.tags, strict=True)
-    spellings = spell(ja.vocabulary.surfaces, [word if tag in (Tag.NAME, Tag.FOREIGN) else "" for word, tag in words], chinese)
+    spellings = spell(
+        ja.vocabulary.surfaces, [word if tag in (Tag.NAME, Tag.FOREIGN) else "" for word, tag in words], chinese
+    )
     adjacent = (np.diff(ja.aligned, prepend=-2) == 1).astype(np.int8)
     arguments = ja.words[ja.aligned], en.words[en.aligned], adjacent, spellings, priors
     run_blocks(lambda block: raise_reading_priors(cells, block.start, block.stop, *arguments), len(ja.origins), BLOCK)

@@ -27,7 +27,9 @@ class Keywords:
     def __init__(self, language: str, lists: Sequence[Sequence[str]]) -> None:
         self.language = language
         numbers: dict[str, int] = {}
-        self.numbers = np.array([numbers.setdefault(keyword, len(numbers)) for keywords in lists for keyword in keywords], np.int32)
+        self.numbers = np.array(
+            [numbers.setdefault(keyword, len(numbers)) for keywords in lists for keyword in keywords], np.int32
+        )
         self.distinct = list(numbers)
         self.starts = starts_of(list(map(len, lists)))
         self.analysed = analyse_keywords(language, self.distinct)
@@ -38,10 +40,17 @@ class Keywords:
     def side(self) -> Side:
         """The keywords as the model counts them, whatever their case."""
         folded: dict[str, int] = {}
-        return Side(self.starts, np.array([folded.setdefault(keyword.casefold(), len(folded)) for keyword in self.distinct], np.int32)[self.numbers])
+        return Side(
+            self.starts,
+            np.array([folded.setdefault(keyword.casefold(), len(folded)) for keyword in self.distinct], np.int32)[
+                self.numbers
+            ],
+        )
 
     def keywords_of_words(self) -> Ints:
-        return np.repeat(np.arange(len(self.numbers)) - self.starts[owners(self.starts)], np.diff(self.word_starts)).astype(np.int16)
+        return np.repeat(
+            np.arange(len(self.numbers)) - self.starts[owners(self.starts)], np.diff(self.word_starts)
+        ).astype(np.int16)
 
     @cached_property
     def words(self) -> list[str]:
@@ -56,12 +65,17 @@ class KeywordLinks(NamedTuple):
     words: list[str]  # The word links inside each.
 
 
-def link_keywords(ja: Keywords, en: Keywords, method: str, dictionary: UserDictionary, min_score: float) -> KeywordLinks:
+def link_keywords(
+    ja: Keywords, en: Keywords, method: str, dictionary: UserDictionary, min_score: float
+) -> KeywordLinks:
     slots = Cells.of(ja.side(), en.side())
     lists = Lists(Cells.of(ja.half.side(), en.half.side()), ja.keywords_of_words(), en.keywords_of_words())
     if method == "mono":
         shorter = np.minimum(np.diff(ja.starts), np.diff(en.starts))
-        pairs, rows, columns = owners(starts_of(shorter)), *(spread(side.starts[:-1], side.starts[:-1] + shorter) for side in (ja, en))
+        pairs, rows, columns = (
+            owners(starts_of(shorter)),
+            *(spread(side.starts[:-1], side.starts[:-1] + shorter) for side in (ja, en)),
+        )
         return KeywordLinks(pairs, rows, columns, np.ones(len(pairs)), [""] * len(pairs))
     if method == "default":
         matcher = KeywordMatcher()
@@ -80,7 +94,9 @@ def link_keywords(ja: Keywords, en: Keywords, method: str, dictionary: UserDicti
         chosen, scores = _slots_on_path(ja, lists, slots, links)
         chosen, scores = chosen[scores > min_score], scores[scores > min_score]
     pairs, rows, columns = slots.locate(chosen)
-    return KeywordLinks(pairs, rows, columns, scores, _word_links(ja, en, lists, slots, chosen, links, scores * MIN_WORD_LINK))
+    return KeywordLinks(
+        pairs, rows, columns, scores, _word_links(ja, en, lists, slots, chosen, links, scores * MIN_WORD_LINK)
+    )
 
 
 def _priors(ja: Keywords, en: Keywords, cells: Cells, dictionary: UserDictionary) -> Floats:
@@ -93,13 +109,20 @@ def _likenesses(ja: Keywords, en: Keywords, slots: Cells) -> list[Ints]:
     """How alike the two keywords of each slot are in sound, and in length."""
     ja_sounds, en_sounds = spoken(ja.language, ja.analysed), spoken("en", en.analysed)
     strings = [[np.array(texts, object) for texts in (side, sounds.skeletons(side))] for side in (ja_sounds, en_sounds)]
-    ja_lengths, en_lengths = (np.log(np.array([len(keyword.encode()) + 2 for keyword in side.distinct], np.float32)) for side in (ja, en))
+    ja_lengths, en_lengths = (
+        np.log(np.array([len(keyword.encode()) + 2 for keyword in side.distinct], np.float32)) for side in (ja, en)
+    )
     sound, length = np.empty((2, slots.starts[-1]), np.int8)
     for block in blocks(len(sound), 1 << 20):
         _, rows, columns = slots.locate(np.arange(block.start, block.stop))
-        pairs, inverse = np.unique(ja.numbers[rows].astype(np.int64) * len(en.distinct) + en.numbers[columns], return_inverse=True)
+        pairs, inverse = np.unique(
+            ja.numbers[rows].astype(np.int64) * len(en.distinct) + en.numbers[columns], return_inverse=True
+        )
         a, b = np.divmod(pairs, len(en.distinct))
-        ratios = [process.cpdist(left[a].tolist(), right[b].tolist(), scorer=fuzz.QRatio, workers=jobs()) for left, right in zip(*strings, strict=True)]
+        ratios = [
+            process.cpdist(left[a].tolist(), right[b].tolist(), scorer=fuzz.QRatio, workers=jobs())
+            for left, right in zip(*strings, strict=True)
+        ]
         sound[block] = ((ratios[0] + ratios[1]) // 16)[inverse]
         length[block] = (4 * (ja_lengths[a] - en_lengths[b]) + 8).clip(0, 15)[inverse]
     return [sound, length]
@@ -108,7 +131,11 @@ def _likenesses(ja: Keywords, en: Keywords, slots: Cells) -> list[Ints]:
 def _slots_of(lists: Lists, slots: Cells, cells: Ints) -> tuple[Ints, Ints, Ints]:
     """The slot that each cell lies in, and the cell's two words."""
     pairs, rows, columns = lists.cells.locate(cells)
-    return slots.starts[pairs] + lists.ja_keywords[rows] * np.diff(slots.en.starts)[pairs] + lists.en_keywords[columns], rows, columns
+    return (
+        slots.starts[pairs] + lists.ja_keywords[rows] * np.diff(slots.en.starts)[pairs] + lists.en_keywords[columns],
+        rows,
+        columns,
+    )
 
 
 def _slots_on_path(ja: Keywords, lists: Lists, slots: Cells, links: Floats) -> tuple[Ints, Floats]:
@@ -121,13 +148,18 @@ def _slots_on_path(ja: Keywords, lists: Lists, slots: Cells, links: Floats) -> t
     return found[best], scores[best]
 
 
-def _word_links(ja: Keywords, en: Keywords, lists: Lists, slots: Cells, chosen: Ints, links: Floats, floors: Floats) -> list[str]:
+def _word_links(
+    ja: Keywords, en: Keywords, lists: Lists, slots: Cells, chosen: Ints, links: Floats, floors: Floats
+) -> list[str]:
     cells = np.flatnonzero(links > floors.min(initial=1))
     found, rows, columns = _slots_of(lists, slots, cells)
     places = np.searchsorted(chosen, found).clip(max=max(len(chosen) - 1, 0))
     kept = np.flatnonzero((chosen[places] == found) & (links[cells] > floors[places]))
     kept = kept[np.argsort(places[kept], kind="stable")]
-    words = ja.half.words[ja.half.aligned[rows[kept]]].astype(np.int64) * len(en.words) + en.half.words[en.half.aligned[columns[kept]]]
+    words = (
+        ja.half.words[ja.half.aligned[rows[kept]]].astype(np.int64) * len(en.words)
+        + en.half.words[en.half.aligned[columns[kept]]]
+    )
     distinct, numbers = np.unique(words, return_inverse=True)
     names = [f"{ja.words[word // len(en.words)]}={en.words[word % len(en.words)]}" for word in distinct.tolist()]
     texts = list(map(names.__getitem__, numbers.tolist()))

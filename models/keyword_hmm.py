@@ -63,17 +63,23 @@ def lattice(lists: Lists, pair: int, parameters: Parameters) -> tuple[Ints, Ints
         for state in range(len(states)):
             if targets[step] == EOK or states[state] == EOK:
                 # Constraint 1. Without it, a mark is still likeliest from a mark.
-                emissions[step, state] = 1.0 if targets[step] == states[state] else 0.0 if parameters.constrained else 1e-3
+                emissions[step, state] = (
+                    1.0 if targets[step] == states[state] else 0.0 if parameters.constrained else 1e-3
+                )
             elif states[state] == NULL:
                 emissions[step, state] = parameters.from_null[cells.ja.words[top + targets[step]]]
             else:
-                emissions[step, state] = parameters.translations[parameters.numbers[cells.starts[pair] + targets[step] * width + states[state]]]
+                emissions[step, state] = parameters.translations[
+                    parameters.numbers[cells.starts[pair] + targets[step] * width + states[state]]
+                ]
     for origin in range(-1, len(states)):
         is_free, total = origin < 0 or states[origin] == EOK, 0.0
         for state in range(len(states)):
             # Constraint 2.
             if not parameters.constrained or (states[state] != EOK if is_free else owners[state] == owners[origin]):
-                transitions[origin, state] = parameters.jumps[int(is_free), min(max(state - origin, -REACH), REACH) + REACH]
+                transitions[origin, state] = parameters.jumps[
+                    int(is_free), min(max(state - origin, -REACH), REACH) + REACH
+                ]
                 total += transitions[origin, state]
         for state in range(len(states)):
             transitions[origin, state] /= total
@@ -131,7 +137,9 @@ def best_path(emissions: Floats, transitions: Floats) -> Ints:
 
 
 @kernel
-def _expect(lists: Lists, first: int, last: int, parameters: Parameters, decode: bool, links: Floats, unlinked: Floats) -> Floats:
+def _expect(
+    lists: Lists, first: int, last: int, parameters: Parameters, decode: bool, links: Floats, unlinked: Floats
+) -> Floats:
     """Fills `links` for each cell and `unlinked` for each word, and returns the jumps. To decode, only the best path's."""
     cells, jumps = lists.cells, np.zeros((2, 2 * REACH + 1))
     for pair in range(first, last):
@@ -148,7 +156,9 @@ def _expect(lists: Lists, first: int, last: int, parameters: Parameters, decode:
                     unlinked[cells.ja.starts[pair] + targets[step]] += chance
         for origin in range(-1, len(states)):
             for state in range(len(states)):
-                jumps[int(origin < 0 or states[origin] == EOK), min(max(state - origin, -REACH), REACH) + REACH] += moves[origin, state]
+                jumps[int(origin < 0 or states[origin] == EOK), min(max(state - origin, -REACH), REACH) + REACH] += (
+                    moves[origin, state]
+                )
     return jumps
 
 
@@ -164,13 +174,26 @@ class KeywordHmm:
         numbers, size = cells.word_pairs()
         _, sources = cells.words_of(numbers, size)
         vocabulary = int(cells.ja.words.max()) + 1
-        parameters = Parameters(numbers, np.full(size, 1 / vocabulary), np.full(vocabulary, 1 / vocabulary), np.ones((2, 2 * REACH + 1)), self.constrained)
+        parameters = Parameters(
+            numbers,
+            np.full(size, 1 / vocabulary),
+            np.full(vocabulary, 1 / vocabulary),
+            np.ones((2, 2 * REACH + 1)),
+            self.constrained,
+        )
         self.links_ = np.zeros(len(numbers), np.float32)
         for iteration in range(self.iterations + 1):
             unlinked = np.zeros(len(cells.ja.words), np.float32)
             arguments = parameters, iteration == self.iterations, self.links_, unlinked
-            jumps = sum(map_blocks(lambda block: _expect(lists, block.start, block.stop, *arguments), len(cells.starts) - 1, BLOCK))  # noqa: B023
-            counts, null_counts = np.bincount(numbers, self.links_, size) + 1e-6, np.bincount(cells.ja.words, unlinked) + 1e-3
+            jumps = sum(
+                map_blocks(
+                    lambda block: _expect(lists, block.start, block.stop, *arguments), len(cells.starts) - 1, BLOCK
+                )
+            )  # noqa: B023
+            counts, null_counts = (
+                np.bincount(numbers, self.links_, size) + 1e-6,
+                np.bincount(cells.ja.words, unlinked) + 1e-3,
+            )
             parameters = parameters._replace(
                 translations=counts / (np.bincount(sources, counts)[sources] + 0.01),
                 from_null=null_counts / null_counts.sum(),

@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from taiyaku.models.arrays import Floats, Ints, logistic, owners
+from taiyaku.models.arrays import Floats, Ints
 from taiyaku.models.keyword_hmm import Lists
 from taiyaku.models.threads import kernel, run_blocks
 from taiyaku.models.word_alignment import Cells
@@ -38,8 +38,17 @@ class Memory(NamedTuple):
     @classmethod
     def of(cls, cells: Cells) -> Self:
         numbers, size = cells.word_pairs()
-        shares = [((np.bincount(side.words) + 0.5) / (len(side.words) + 500)).astype(np.float32) for side in (cells.ja, cells.en)]
-        return cls(numbers, np.zeros(len(numbers), np.float32), np.zeros(size, np.float32), *map(np.zeros_like, shares), *shares)
+        shares = [
+            ((np.bincount(side.words) + 0.5) / (len(side.words) + 500)).astype(np.float32)
+            for side in (cells.ja, cells.en)
+        ]
+        return cls(
+            numbers,
+            np.zeros(len(numbers), np.float32),
+            np.zeros(size, np.float32),
+            *map(np.zeros_like, shares),
+            *shares,
+        )
 
 
 @kernel
@@ -76,30 +85,52 @@ def _order_bins(chances: Floats, bins: Ints) -> None:
     before = np.zeros((height + 1, width + 1))
     for row in range(height):
         for column in range(width):
-            before[row + 1, column + 1] = chances[row, column] + before[row, column + 1] + before[row + 1, column] - before[row, column]
+            before[row + 1, column + 1] = (
+                chances[row, column] + before[row, column + 1] + before[row + 1, column] - before[row, column]
+            )
     crossings, disorder = np.empty((height, width)), 0.0
     for row in range(height):
         for column in range(width):
-            crossings[row, column] = before[row, width] - before[row, column + 1] + before[height, column] - before[row + 1, column]
+            crossings[row, column] = (
+                before[row, width] - before[row, column + 1] + before[height, column] - before[row + 1, column]
+            )
             disorder += chances[row, column] * crossings[row, column] / 2
     for row in range(height):
         for column in range(width):
             previous = chances[row - 1, column - 1] if row and column else 1.0 * (row == column)
-            following = chances[row + 1, column + 1] if row + 1 < height and column + 1 < width else 1.0 * (height - row == width - column)
+            following = (
+                chances[row + 1, column + 1]
+                if row + 1 < height and column + 1 < width
+                else 1.0 * (height - row == width - column)
+            )
             others = disorder - chances[row, column] * crossings[row, column]
-            state = (3 * (others > 0.7) + min(int(crossings[row, column] + 0.5), 2)) * 3 + int(previous + following + 0.5)
+            state = (3 * (others > 0.7) + min(int(crossings[row, column] + 0.5), 2)) * 3 + int(
+                previous + following + 0.5
+            )
             bins[row * width + column] = 2 * state + (height == width and row == column)
 
 
 @kernel
 def _expect(
-    lists: Lists, slots: Cells, first: int, last: int, words: Memory, keywords: Memory, priors: Floats, offsets: Floats, order: Floats, bins: Ints
+    lists: Lists,
+    slots: Cells,
+    first: int,
+    last: int,
+    words: Memory,
+    keywords: Memory,
+    priors: Floats,
+    offsets: Floats,
+    order: Floats,
+    bins: Ints,
 ) -> None:
     cells = lists.cells
     for pair in range(first, last):
         top, left = cells.ja.starts[pair], cells.en.starts[pair]
         rows, columns = cells.ja.starts[pair + 1] - top, cells.en.starts[pair + 1] - left
-        ja, en = slots.ja.words[slots.ja.starts[pair] : slots.ja.starts[pair + 1]], slots.en.words[slots.en.starts[pair] : slots.en.starts[pair + 1]]
+        ja, en = (
+            slots.ja.words[slots.ja.starts[pair] : slots.ja.starts[pair + 1]],
+            slots.en.words[slots.en.starts[pair] : slots.en.starts[pair + 1]],
+        )
         height, width, start = len(ja), len(en), slots.starts[pair]
         chances = np.empty((height, width))
         ja_linked, en_linked, ja_sizes, en_sizes = np.zeros(height), np.zeros(width), np.zeros(height), np.zeros(width)
@@ -144,7 +175,9 @@ def _expect(
                 seen = max(keywords.pairs[keywords.numbers[slot]] - keywords.own[slot], 0.0)
                 fresh = NOVELTY * np.exp(min(WORD_TRUST * from_words[a, b] / 2 + offsets[slot], 25.0))
                 remembered = seen * seen / (seen + 0.3) / np.sqrt(keywords.ja_chance[ja[a]] * keywords.en_chance[en[b]])
-                linked = (max(keywords.ja[ja[a]] - ja_linked[a], 0.0) + NOVELTY) * (max(keywords.en[en[b]] - en_linked[b], 0.0) + NOVELTY)
+                linked = (max(keywords.ja[ja[a]] - ja_linked[a], 0.0) + NOVELTY) * (
+                    max(keywords.en[en[b]] - en_linked[b], 0.0) + NOVELTY
+                )
                 odds[a, b] = (fresh + remembered) / np.sqrt(linked) * order[bins[slot]] / max(height, width)
         match(odds, chances)
         _order_bins(chances, bins[start : start + height * width])
@@ -186,7 +219,9 @@ def _log_ratios(bins: Ints, chances: Floats, size: int) -> Floats:
     """How much commoner each bin is among links than among the other slots."""
     totals, linked = np.bincount(bins, minlength=size), np.bincount(bins, chances, size)
     rate = (linked.sum() + 0.5) / (totals.sum() + 1)
-    return np.asarray(np.log((linked + rate) / (totals - linked + 1 - rate).clip(min=1e-3) * (1 - rate) / rate), np.float32)
+    return np.asarray(
+        np.log((linked + rate) / (totals - linked + 1 - rate).clip(min=1e-3) * (1 - rate) / rate), np.float32
+    )
 
 
 class KeywordMatcher:
@@ -195,7 +230,14 @@ class KeywordMatcher:
     def __init__(self, iterations: int = 10) -> None:
         self.iterations = iterations
 
-    def fit(self, lists: Lists, slots: Cells, priors: Floats, likenesses: list[Ints], on_iteration: Callable[[], object] = lambda: None) -> Self:
+    def fit(
+        self,
+        lists: Lists,
+        slots: Cells,
+        priors: Floats,
+        likenesses: list[Ints],
+        on_iteration: Callable[[], object] = lambda: None,
+    ) -> Self:
         """`slots` has the lists' keywords for words. Each of `likenesses` puts every slot in one of a few bins."""
         words, keywords = Memory.of(lists.cells), Memory.of(slots)
         offsets, bins = np.zeros(len(keywords.own), np.float32), np.zeros(len(keywords.own), np.int8)
@@ -208,11 +250,19 @@ class KeywordMatcher:
                 linked = keywords.own.sum(dtype=np.float64)
                 free = (len(slots.ja.words) - linked + 1) * (len(slots.en.words) - linked + 1)
                 # The odds that two keywords belong together, and are not both without a partner.
-                order[:] = np.exp(ORDER_TRUST * _log_ratios(bins, keywords.own, ORDER_BINS)) * min(linked * pairs * SCALE / free, 300)
+                order[:] = np.exp(ORDER_TRUST * _log_ratios(bins, keywords.own, ORDER_BINS)) * min(
+                    linked * pairs * SCALE / free, 300
+                )
             else:
                 bins[:] = _on_diagonal(slots)
                 order[1] *= 3
-            run_blocks(lambda block: _expect(lists, slots, block.start, block.stop, words, keywords, priors, offsets, order, bins), pairs, BLOCK)
+            run_blocks(
+                lambda block: _expect(
+                    lists, slots, block.start, block.stop, words, keywords, priors, offsets, order, bins
+                ),
+                pairs,
+                BLOCK,
+            )
             on_iteration()
         self.chances_, self.links_ = keywords.own, words.own
         return self

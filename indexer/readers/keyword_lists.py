@@ -38,14 +38,21 @@ def read_keyword_lists(path: Path, encoding: str | None = None) -> Iterator[tupl
     """Each record with its place, from a file or from the XML files of a folder."""
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
     if path.is_dir() or suffix in (".xml", ".nxml"):
-        files = sorted(file for file in path.rglob("*") if file.suffix.lower() in (".xml", ".nxml")) if path.is_dir() else [path]
+        files = (
+            sorted(file for file in path.rglob("*") if file.suffix.lower() in (".xml", ".nxml"))
+            if path.is_dir()
+            else [path]
+        )
         records = chain.from_iterable(map(_jats, files))
     else:
         records = _json(path, encoding) if suffix in (".jsonl", ".ndjson", ".json") else _table(path, encoding)
     for place, record in records:
         for language, keywords in record.keywords.items():
             text = "\0".join(keywords)
-            if len(keywords) > MAX_KEYWORDS or (len(text) > MAX_KEYWORD_LENGTH and (len(text) > MAX_LIST_LENGTH or max(map(len, keywords)) > MAX_KEYWORD_LENGTH)):
+            if len(keywords) > MAX_KEYWORDS or (
+                len(text) > MAX_KEYWORD_LENGTH
+                and (len(text) > MAX_LIST_LENGTH or max(map(len, keywords)) > MAX_KEYWORD_LENGTH)
+            ):
                 raise InputError(
                     f"{place}: the {language} list of {record.id!r} is too long. The limits are {MAX_KEYWORDS} keywords, "
                     f"{MAX_KEYWORD_LENGTH} characters a keyword and {MAX_LIST_LENGTH:,} a list"
@@ -67,7 +74,9 @@ def split_cells(cells: Mapping[str, str]) -> dict[str, list[str]]:
     def doubt(choice: tuple[tuple[int, list[str]], ...]) -> tuple[int, int]:
         counts = [len(keywords) for _, keywords in choice if keywords]
         # Equal counts prove nothing when they come from splitting no side at all.
-        is_settled = len(set(counts)) <= 1 and (max(counts, default=0) > 1 or min(rank for rank, found in choice if found or not counts) == 0)
+        is_settled = len(set(counts)) <= 1 and (
+            max(counts, default=0) > 1 or min(rank for rank, found in choice if found or not counts) == 0
+        )
         return not is_settled, sum(rank for rank, _ in choice)
 
     best = min(product(*(list(enumerate(readings(usual_width(cell)))) for cell in cells.values())), key=doubt)
@@ -86,20 +95,37 @@ def _json(path: Path, encoding: str | None) -> Iterator[tuple[str, KeywordList]]
         try:
             sides = msgspec.convert(record.get("keywords"), dict[str, list[str] | str | None])
         except msgspec.ValidationError:
-            raise InputError(f'{place}: a record looks like {{"keywords": {{"ja": ["金利"], "en": ["interest rate"]}}}}') from None
-        known = {language: side for name, side in sides.items() if (language := languages.get(name) or languages.setdefault(name, _language(name)))}
+            raise InputError(
+                f'{place}: a record looks like {{"keywords": {{"ja": ["金利"], "en": ["interest rate"]}}}}'
+            ) from None
+        known = {
+            language: side
+            for name, side in sides.items()
+            if (language := languages.get(name) or languages.setdefault(name, _language(name)))
+        }
         keywords = {language: side for language, side in known.items() if isinstance(side, list)}
         if len(keywords) < len(known):
-            keywords |= split_cells({language: side or "" for language, side in known.items() if not isinstance(side, list)})
+            keywords |= split_cells(
+                {language: side or "" for language, side in known.items() if not isinstance(side, list)}
+            )
         name = "" if record.get("id") is None else one_line(str(record["id"]))
-        yield place, KeywordList(name or f"{path.name}:{number}", keywords, str((abstract.get("en") if isinstance(abstract, dict) else abstract) or ""))
+        yield (
+            place,
+            KeywordList(
+                name or f"{path.name}:{number}",
+                keywords,
+                str((abstract.get("en") if isinstance(abstract, dict) else abstract) or ""),
+            ),
+        )
 
 
 def _table(path: Path, encoding: str | None) -> Iterator[tuple[str, KeywordList]]:
     for sheet, rows in sheets(path, encoding):
         where = f"{path}, sheet {sheet}" if sheet else str(path)
         for _, header in islice(rows, 20):
-            columns = {language: column for column, name in reversed(list(enumerate(header))) if (language := _language(name))}
+            columns = {
+                language: column for column, name in reversed(list(enumerate(header))) if (language := _language(name))
+            }
             if "en" in columns and len(columns) > 1:
                 break
         else:
@@ -107,11 +133,20 @@ def _table(path: Path, encoding: str | None) -> Iterator[tuple[str, KeywordList]
         names = [DECORATION.sub("", plain_name(name)) for name in header]
         for line, cells in rows:
             if any(cells[len(header) :]):
-                raise InputError(f"{where}, line {line}: the row has more cells than the header; put quotation marks round each list")
+                raise InputError(
+                    f"{where}, line {line}: the row has more cells than the header; put quotation marks round each list"
+                )
             values = defaultdict(str, zip(names, cells, strict=False))
-            keywords = split_cells({language: "".join(cells[column : column + 1]) for language, column in columns.items()})
+            keywords = split_cells(
+                {language: "".join(cells[column : column + 1]) for language, column in columns.items()}
+            )
             abstract = next((cell for name, cell in values.items() if ABSTRACT.fullmatch(name)), "")
-            yield f"{where}, line {line}", KeywordList(one_line(values["id"]) or ":".join(filter(None, (path.name, sheet, str(line)))), keywords, abstract)
+            yield (
+                f"{where}, line {line}",
+                KeywordList(
+                    one_line(values["id"]) or ":".join(filter(None, (path.name, sheet, str(line)))), keywords, abstract
+                ),
+            )
 
 
 def _jats(path: Path) -> Iterator[tuple[str, KeywordList]]:
@@ -123,10 +158,18 @@ def _jats(path: Path) -> Iterator[tuple[str, KeywordList]]:
     for number, meta in enumerate(articles, 1):
         keywords: dict[str, list[str]] = defaultdict(list)
         for keyword in meta.iter("{*}kwd", "{*}compound-kwd"):
-            parts = [part for part in children(keyword, "compound-kwd-part") if part.get("content-type") not in ("code", "id")]
+            parts = [
+                part
+                for part in children(keyword, "compound-kwd-part")
+                if part.get("content-type") not in ("code", "id")
+            ]
             if (language := language_of(keyword) or "en") in LANGUAGE_WORDS:  # English is JATS's default.
                 keywords[language].append(" ".join(map(text_of, parts or [keyword])))
-        abstracts = (text_of(found) for found in meta.iter("{*}abstract", "{*}trans-abstract") if language_of(found) in ("en", ""))
+        abstracts = (
+            text_of(found)
+            for found in meta.iter("{*}abstract", "{*}trans-abstract")
+            if language_of(found) in ("en", "")
+        )
         ids = {found.get("pub-id-type"): text_of(found) for found in children(meta, "article-id")}
         name = ids.get("doi") or next(iter(ids.values()), f"{path.name}:{number}")
         yield f"{path}, line {meta.sourceline}", KeywordList(name, dict(keywords), next(abstracts, ""))
