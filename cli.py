@@ -14,7 +14,7 @@ import typer
 from taiyaku import miner
 
 if TYPE_CHECKING:
-    from taiyaku.miner import SourceRecord, StageResult, Status
+    from taiyaku.miner import ListsRecord, SourceRecord, StageResult, Status
 
 app = typer.Typer(
     help="Mine a bilingual glossary, with evidence, from unaligned Japanese and English documents.",
@@ -229,6 +229,55 @@ def classify(
     print_stage(result, ("category", "title", "score"))
 
 
+@command
+def keywords(
+    lists: Annotated[list[Path] | None, typer.Argument(help="JSON Lines, a table, JATS XML or a folder of it.")] = None,
+    method: Annotated[
+        Literal["default", "paper", "hmm", "mono"],
+        typer.Option(help="What measures best, the constrained HMM, a plain HMM, or pairing in order."),
+    ] = "default",
+    min_score: MinScore = None,
+    encoding: Encoding = None,
+    remove: Annotated[bool, typer.Option("--remove", help="Take the lists out of the workspace instead.")] = False,
+    **options: Any,
+) -> None:
+    """Align Japanese-English or Chinese-English keyword lists.
+
+    Lists add up; naming a file again replaces its lists. Example: taiyaku keywords papers.xlsx
+    """
+    if remove:
+        for path in lists or ():
+            print(f"Removed {sum(miner.remove_lists(path, **options).lists.values()):,} lists.")
+        return
+    found = miner.keywords(*lists or (), method=method, min_score=min_score, encoding=encoding, **options)
+    for source in found.sources:
+        print_lists(source)
+    for language, result in found.results.items():
+        print_stage(result, (language, "en", "score", "count"))
+
+
+@command
+def pivot(
+    method: Annotated[
+        Literal["default", "paper", "raw", "top-k"],
+        typer.Option(help="What measures best, the paper's SVM filter, the raw join, or the top-k filter."),
+    ] = "default",
+    top: Annotated[
+        int | None, typer.Option(help="Join only each English keyword's commonest translations; for top-k, 1.")
+    ] = None,
+    labels: Annotated[Path | None, typer.Option(help="A table of ja, zh and label (yes or no) to train on.")] = None,
+    min_score: MinScore = None,
+    encoding: Encoding = None,
+    **options: Any,
+) -> None:
+    """Join both keyword glossaries, through English, into a Japanese-Chinese one.
+
+    Example: taiyaku pivot --labels checked.csv
+    """
+    result = miner.pivot(method=method, top=top, labels=labels, min_score=min_score, encoding=encoding, **options)
+    print_stage(result, ("ja", "zh", "en", "score"))
+
+
 @app.command()
 def evaluate(
     result: Annotated[str, typer.Argument(help="A result file, or its name, such as terms or documents.")],
@@ -316,8 +365,10 @@ def status(workspace: Workspace = DEFAULT_WORKSPACE) -> None:
     print_cluster(found)
     for source in found.sources:
         print_source(source)
-        if source.path in found.changed:
-            print("  has changed, and will be read again")
+    for lists in found.lists:
+        print_lists(lists)
+    for path in found.changed:
+        say(f"{path} has changed, and will be read again")
     for dictionary in found.dictionaries:
         say(f"Dictionary {dictionary}")
     for stage, state in found.states.items():
@@ -339,10 +390,20 @@ def print_source(source: "SourceRecord") -> None:
         f"{source.language}: {Path(source.path).name}: {details}"
         + f", {len(source.skipped):,} skipped" * bool(source.skipped)
     )
-    for reason in source.skipped[:10]:
+    print_skipped(source.skipped)
+
+
+def print_lists(source: "ListsRecord") -> None:
+    details = ", ".join(f"{count:,} {language}-en lists" for language, count in source.lists.items())
+    say(f"{Path(source.path).name}: {details}" + f", {len(source.skipped):,} skipped" * bool(source.skipped))
+    print_skipped(source.skipped)
+
+
+def print_skipped(reasons: Sequence[str]) -> None:
+    for reason in reasons[:10]:
         say(f"  skipped {reason}")
-    if len(source.skipped) > 10:
-        print(f"  and {len(source.skipped) - 10:,} more, listed in workspace.json")
+    if len(reasons) > 10:
+        print(f"  and {len(reasons) - 10:,} more, listed in workspace.json")
 
 
 def print_cluster(status: "Status") -> None:

@@ -10,12 +10,20 @@ import tempfile
 from pathlib import Path
 
 import classes
+import keywords
 import mining
 import paper
 from measure import TAIYAKU, run
 from scoring import load_scorer
 
-TABLES = {"mining": mining.tables, "classes": classes.tables, "paper": paper.tables}
+TABLES = {
+    "mining": mining.tables,
+    "classes": classes.tables,
+    "paper": paper.tables,
+    "keywords": keywords.tables,
+    "few-lists": keywords.small_tables,
+    "many-lists": keywords.large_tables,
+}
 
 if __name__ == "__main__":
     if len(sys.argv) < 2 or not set(sys.argv[2:]) <= set(TABLES):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 from msgspec.structs import replace as replace_field
@@ -67,6 +68,4 @@ def spoken(language: str, keywords: Corpus) -> list[str]:
         ]
     pieces = list(map(parts.__getitem__, keywords.tokens.tolist()))
     bounds = keywords.sentence_starts.tolist()
-    return sounds.loan_spellings(
-        [re.sub(r"(?<=.)[(（].*", "", "".join(pieces[a:b])) for a, b in zip(bounds, bounds[1:], strict=False)]
-    )
+    return sounds.loan_spellings([re.sub(r"(?<=.)[(（].*", "", "".join(pieces[a:b])) for a, b in pairwise(bounds)])

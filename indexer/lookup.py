@@ -1,13 +1,25 @@
 """Looking many strings up at once in arrays that open without being read."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
 from taiyaku.indexer.stored import load_array, save_arrays
 from taiyaku.models.arrays import Ints, starts_of
+
+
+class Numbering(dict[Any, int]):
+    """Numbers each key as it is first asked for."""
+
+    def __missing__(self, key: Hashable) -> int:
+        self[key] = number = len(self)
+        return number
+
+    def of(self, keys: Iterable[Hashable]) -> Ints:
+        return np.fromiter(map(self.__getitem__, keys), np.int32)
 
 
 def hashes(strings: Sequence[str]) -> Ints:

@@ -15,6 +15,11 @@ from .errors import TaiyakuError as TaiyakuError
 from .errors import WorkspaceError as WorkspaceError
 from .evaluation import Evaluation as Evaluation
 from .evaluation import evaluate as evaluate
+from .keyword_commands import KeywordsResult as KeywordsResult
+from .keyword_commands import keywords as keywords
+from .keyword_commands import pivot as pivot
+from .keyword_commands import remove_lists as remove_lists
+from .manifest import ListsRecord as ListsRecord
 from .manifest import SourceRecord as SourceRecord
 from .overview import Status as Status
 from .overview import status as status

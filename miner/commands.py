@@ -43,7 +43,6 @@ def run(
     if (ja is None) != (en is None):
         raise InputError("`run` takes a Japanese and an English source, or neither to mine what is already indexed")
     settings = for_method(method, {}, days=days)
-    options["dictionary"] = options.get("dictionary") or ()
     with Session.start(options, create=ja is not None) as session:
         workspace, sources = session.workspace, None
         if ja is not None and en is not None:
@@ -59,6 +58,7 @@ def run(
             session.ensure(stage, settings if stage == "pairs" else for_method(method, {}))
             for stage in ("pairs", "categories", "terms")
         ]
+        session.ensure_rest()
         return RunResult(
             workspace.manifest.sources, placement, results[0], results[1], results[2], write_report(workspace)
         )
@@ -83,6 +83,8 @@ def remove(source: Location, **options: Unpack[Options]) -> SourceRecord:
         if removed is None:
             raise InputError(f"{source} is not a source of this workspace; `taiyaku status` lists them")
         session.commit([record for record in sources if record.path != path])
+        session.discard_orphans()
+        write_report(session.workspace)
         return removed
 
 

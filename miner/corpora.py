@@ -1,8 +1,9 @@
 """Both languages of a workspace, with what the stages share. Each part is worked out on first use."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 
@@ -10,22 +11,27 @@ from taiyaku.indexer.corpus import TITLE, TRANSLATION, Corpus
 from taiyaku.indexer.documents import LANGUAGES, Language
 from taiyaku.indexer.engine import Engine, Hits, Queries, Source
 from taiyaku.indexer.errors import InputError
+from taiyaku.indexer.keyword_store import StoredLists
 from taiyaku.indexer.progress import bar
 from taiyaku.indexer.readers.records import category_path
-from taiyaku.indexer.translation import Translation, Translator, UserDictionary
+from taiyaku.indexer.translation import Translation, Translator
+from taiyaku.miner.guidance import Guidance
 from taiyaku.models.arrays import Matrix
 from taiyaku.models.bilingual import BilingualSpace
 
 
 class Corpora:
-    def __init__(self, sources: Sequence[Source], engine: Engine, dictionary: UserDictionary) -> None:
+    def __init__(
+        self, sources: Sequence[Source], engine: Engine, guidance: Guidance, lists: Mapping[str, Sequence[Path]]
+    ) -> None:
         self._sources = sources
         self.engine = engine
-        self.dictionary = dictionary
+        self.guidance = guidance
+        self.lists = {language: StoredLists(language, folders) for language, folders in lists.items()}
 
     def of_segments(self, ja: Corpus, en: Corpus) -> "Corpora":
         """Other texts, outside the workspace and the engine, with the same dictionary."""
-        other = Corpora([], self.engine, self.dictionary)
+        other = Corpora([], self.engine, self.guidance, {})
         other.ja, other.en = ja, en
         return other
 
@@ -48,7 +54,7 @@ class Corpora:
 
     @cached_property
     def translation(self) -> Translation:
-        return Translator(self.en, self.dictionary).translate(self.ja)
+        return Translator(self.en, self.guidance.dictionary).translate(self.ja)
 
     @cached_property
     def unit_counts(self) -> Matrix:

@@ -10,14 +10,17 @@ from pathlib import Path
 from taiyaku.indexer.english import terms
 from taiyaku.indexer.errors import InputError
 from taiyaku.indexer.files import aside
-from taiyaku.indexer.readers.dictionaries import COLUMN_NAMES
-from taiyaku.indexer.readers.records import plain_name
+from taiyaku.indexer.readers.headers import (
+    HEAD_ROWS,
+    named_columns,
+)
 from taiyaku.indexer.readers.tables import table_rows
 from taiyaku.miner.report import templates
 from taiyaku.miner.tables import read_table
 from taiyaku.miner.workspace import DEFAULT, Location
 
-KEYS = {"id": ("id",), "category": ("category", "カテゴリ"), **COLUMN_NAMES, "zh": ("zh", "chinese", "中文", "中国語")}
+KEYS = ("category", "id", "ja", "zh", "en")
+OTHER_COLUMNS = {"id": ("id",), "category": ("category", "カテゴリ")}
 CURVE_POINTS = 400
 
 
@@ -55,8 +58,10 @@ def evaluate(
         raise InputError(f"{result} is not a result file, nor the name of one in {named.parent}") from None
     if not rows:
         raise InputError(f"{path} has no rows to score")
-    columns, answers = _read_gold(Path(gold), [name for name in KEYS if name in rows[0]])
-    is_glossary = "count" in rows[0] or "zh" in rows[0]
+    columns, answers = _read_gold(
+        Path(gold), [name for name in KEYS if name in rows[0] and not (name == "id" and "count" in rows[0])]
+    )
+    is_glossary = "count" in rows[0] or "zh_count" in rows[0]
     folds: list[Callable[[str], Hashable]] = [
         (_english if name == "en" else _compact) if is_glossary else str for name in columns
     ]
@@ -98,9 +103,9 @@ def _read_gold(path: Path, available: list[str]) -> tuple[list[str], list[list[s
     """The columns that the gold shares with the result. Without a header, it has the result's own, in order."""
     rows = list(table_rows(path))
     columns = dict(zip(available, range(len(rows[0][1]) if rows else 0), strict=False))
-    for place, (_, cells) in enumerate(rows[:20]):
+    for place, (_, cells) in enumerate(rows[:HEAD_ROWS]):
         headed = {
-            name: column for name in available for column, cell in enumerate(cells) if plain_name(cell) in KEYS[name]
+            name: found[name] for found in [named_columns(cells, OTHER_COLUMNS)] for name in available if name in found
         }
         if len(headed) > 1:
             rows, columns = rows[place + 1 :], headed

@@ -44,6 +44,10 @@ class Entry(NamedTuple):
     pairs: list[int]  # The sentence pairs it was seen in, the best example first.
     seen_as: tuple[str, str]  # Both sides as they stand in that example.
 
+    @property
+    def spelt(self) -> tuple[list[str], str]:
+        return [self.ja, *self.variants], self.en
+
 
 class Glossary:
     """Finds every sighting once; `entries` then cuts them at a probability."""

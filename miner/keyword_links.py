@@ -1,7 +1,7 @@
 """Links between the keywords of paired lists, by each of the methods."""
 
-from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +9,8 @@ from rapidfuzz import fuzz, process
 
 from taiyaku.indexer import sounds
 from taiyaku.indexer.keyword_analysis import analyse_keywords, repeat_keywords, spoken
+from taiyaku.indexer.keyword_store import Column
+from taiyaku.indexer.lookup import Numbering
 from taiyaku.indexer.progress import bar
 from taiyaku.indexer.translation import Translator, UserDictionary
 from taiyaku.miner.bitext import Half, word_priors
@@ -22,30 +24,20 @@ MIN_WORD_LINK = 0.4  # Of the keyword link's own chance.
 
 
 class Keywords:
-    """One language's lists, end to end."""
+    """One language's lists, end to end, with their words."""
 
-    def __init__(self, language: str, lists: Sequence[Sequence[str]]) -> None:
+    def __init__(self, language: str, column: Column) -> None:
         self.language = language
-        numbers: dict[str, int] = {}
-        self.numbers = np.array(
-            [numbers.setdefault(keyword, len(numbers)) for keywords in lists for keyword in keywords], np.int32
-        )
-        self.distinct = list(numbers)
-        self.starts = starts_of(list(map(len, lists)))
+        self.distinct, self.numbers, self.starts = column
         self.analysed = analyse_keywords(language, self.distinct)
         self.corpus = repeat_keywords(self.analysed, self.numbers)
         self.half = Half.of(self.corpus, self.starts[:-1], self.starts[1:])
         self.word_starts = self.half.before[self.corpus.sentence_starts]  # For each keyword.
 
+    @cached_property
     def side(self) -> Side:
         """The keywords as the model counts them, whatever their case."""
-        folded: dict[str, int] = {}
-        return Side(
-            self.starts,
-            np.array([folded.setdefault(keyword.casefold(), len(folded)) for keyword in self.distinct], np.int32)[
-                self.numbers
-            ],
-        )
+        return Side(self.starts, Numbering().of(map(str.casefold, self.distinct))[self.numbers])
 
     def keywords_of_words(self) -> Ints:
         return np.repeat(
@@ -68,7 +60,7 @@ class KeywordLinks(NamedTuple):
 def link_keywords(
     ja: Keywords, en: Keywords, method: str, dictionary: UserDictionary, min_score: float
 ) -> KeywordLinks:
-    slots = Cells.of(ja.side(), en.side())
+    slots = Cells.of(ja.side, en.side)
     lists = Lists(Cells.of(ja.half.side(), en.half.side()), ja.keywords_of_words(), en.keywords_of_words())
     if method == "mono":
         shorter = np.minimum(np.diff(ja.starts), np.diff(en.starts))
@@ -164,4 +156,4 @@ def _word_links(
     names = [f"{ja.words[word // len(en.words)]}={en.words[word % len(en.words)]}" for word in distinct.tolist()]
     texts = list(map(names.__getitem__, numbers.tolist()))
     bounds = starts_of(np.bincount(places[kept], minlength=len(chosen))).tolist()
-    return [" ".join(texts[first:last]) for first, last in zip(bounds, bounds[1:], strict=False)]
+    return [" ".join(texts[first:last]) for first, last in pairwise(bounds)]

@@ -1,57 +1,54 @@
 """What the dictionaries already say about mined entries."""
 
-import re
 from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
 
 from taiyaku.indexer import english, sounds
 from taiyaku.indexer.jmdict import general_dictionary
 from taiyaku.indexer.translation import UserDictionary
-from taiyaku.miner.glossary import Entry
+
+Spelt = tuple[Sequence[str], str]  # An entry's Japanese spellings, and its English.
 
 
-@cache
+@lru_cache(maxsize=500_000)
 def english_key(text: str) -> frozenset[str]:
     """Compares English regardless of case, inflection, articles and word order."""
     return frozenset(english.terms(text)) or frozenset([english.fold(text)])
 
 
-def spellings(ja: str, variants: Sequence[str] = ()) -> list[str]:
-    return list(dict.fromkeys(form for written in (ja, *variants) for form in (written, re.sub("[ ・]", "", written))))
+def spellings(written: Sequence[str]) -> list[str]:
+    """Each as it is, and closed up."""
+    return [*written, *(form.replace(" ", "").replace("・", "") for form in written if " " in form or "・" in form)]
 
 
-def in_general_dictionary(entries: Sequence[Entry]) -> list[bool]:
+def in_general_dictionary(entries: Sequence[Spelt]) -> list[bool]:
     dictionary = general_dictionary()
-    heads = list({head for entry in entries for head in spellings(entry.ja, entry.variants)})
-    glosses = {head: [gloss for sense in senses for gloss in sense] for head, senses in dictionary.words(heads).items()}
-    names = dictionary.names(heads)
+    forms = [spellings(written) for written, _ in entries]
+    heads = list({head for found in forms for head in found})
+    words, names = dictionary.words(heads), dictionary.names(heads)
     # JMnedict spells long vowels out (Kyouto), so names are compared by sound.
-    written = list({name for found in names.values() for name in found} | {entry.en for entry in entries})
-    sound = dict(zip(written, sounds.romaji_keys(written), strict=True))
-    parts = list({word for name in written if " " in name for word in name.split()})
-    part_sound = dict(zip(parts, sounds.romaji_keys(parts), strict=True))
+    named = {en for found, (_, en) in zip(forms, entries, strict=True) if any(map(names.__contains__, found))}
+    written = named.union(*names.values())
+    parts = list(written.union(*map(str.split, written)))
+    sound = dict(zip(parts, sounds.romaji_keys(parts), strict=True))
 
     def same_name(name: str, mined: str) -> bool:
-        if (
-            " " in name
-            and " " in mined
-            and {*map(part_sound.get, name.split())} == {*map(part_sound.get, mined.split())}
-        ):
-            return True
-        return sound[name] == sound[mined]
+        return sound[name] == sound[mined] or {*map(sound.get, name.split())} == {*map(sound.get, mined.split())}
 
-    return [
-        any(
-            any(english_key(gloss) == english_key(entry.en) for gloss in glosses.get(head, ()))
-            or any(same_name(name, entry.en) for name in names.get(head, ()))
-            for head in spellings(entry.ja, entry.variants)
+    def has(head: str, en: str) -> bool:
+        glosses = [gloss for sense in words.get(head, ()) for gloss in sense]
+        return (
+            en in glosses
+            or any(english_key(gloss) == english_key(en) for gloss in glosses)
+            or any(same_name(name, en) for name in names.get(head, ()))
         )
-        for entry in entries
+
+    listed = words.keys() | names.keys()
+    return [
+        any(has(head, en) for head in found if head in listed) for found, (_, en) in zip(forms, entries, strict=True)
     ]
 
 
-def termbase_status(entry: Entry, termbase: UserDictionary) -> str:
-    listed = (
-        [gloss for head in spellings(entry.ja, entry.variants) for gloss in termbase.get(head, ())] if termbase else []
-    )
-    return "new" if not listed else "known" if english_key(entry.en) in map(english_key, listed) else "conflict"
+def termbase_status(entry: Spelt, termbase: UserDictionary) -> str:
+    listed = [gloss for head in spellings(entry[0]) for gloss in termbase.get(head, ())] if termbase else []
+    return "new" if not listed else "known" if english_key(entry[1]) in map(english_key, listed) else "conflict"

@@ -5,11 +5,15 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from taiyaku.indexer.errors import InputError
-from taiyaku.indexer.readers.dictionaries import COLUMN_NAMES, OTHER_HEADERS
-from taiyaku.indexer.readers.records import plain_name
+from taiyaku.indexer.readers.dictionaries import OTHER_HEADERS
+from taiyaku.indexer.readers.headers import (
+    language_named,
+    plain_name,
+)
 from taiyaku.indexer.readers.tables import SPREADSHEETS, table_rows
 from taiyaku.indexer.readers.text import JAPANESE_SCRIPT, numbered_lines, one_line, usual_width
 from taiyaku.miner.corpora import Corpora
+from taiyaku.miner.decisions import pair_key
 from taiyaku.miner.glossary import Entry
 from taiyaku.miner.known import english_key, spellings
 from taiyaku.miner.material import gather
@@ -39,11 +43,10 @@ def build(
         asked[term if JAPANESE_SCRIPT.search(term) else english_key(term)].append(term)
 
     def answers(entry: Entry) -> list[str]:
-        return [
-            term for key in (*spellings(entry.ja, entry.variants), english_key(entry.en)) for term in asked.get(key, ())
-        ]
+        return [term for key in (*spellings(entry.spelt[0]), english_key(entry.en)) for term in asked.get(key, ())]
 
-    entries = list(filter(answers, entries))
+    refused = {key for key, decision in corpora.guidance.decisions("ja-en").items() if decision.is_refused}
+    entries = [entry for entry in filter(answers, entries) if pair_key("ja-en", entry.ja, entry.en) not in refused]
     table = term_table(material.corpora, evidence, entries, material.labels, by_termhood=False)
     asked_for = {(entry.ja, entry.en): answers(entry) for entry in entries}
     candidates: dict[str, list[int]] = {term: [] for term in terms}
@@ -70,11 +73,7 @@ def _read_terms(path: Path, encoding: str | None) -> list[str]:
     else:
         written = [line for _, line in numbered_lines(path, encoding)]
     terms = list(dict.fromkeys(filter(None, (one_line(usual_width(term)) for term in written))))
-    if (
-        terms
-        and plain_name(terms[0]) in {*OTHER_HEADERS, *COLUMN_NAMES["ja"], *COLUMN_NAMES["en"]}
-        and path.suffix != ".txt"
-    ):
+    if terms and (plain_name(terms[0]) in OTHER_HEADERS or language_named(terms[0])) and path.suffix != ".txt":
         del terms[0]
     if not terms:
         raise InputError(f"{path}: there are no terms to look up; write one a line")

@@ -21,6 +21,18 @@ class SourceRecord(Struct):
     skipped: list[str] = field(default_factory=list)
 
 
+class ListsRecord(Struct):
+    """A source of keyword lists. The fields that it shares with a `SourceRecord` mean the same."""
+
+    path: str
+    key: str
+    options: dict[str, Any]
+    stamp: str
+    recipe: str
+    lists: dict[str, int]  # For "ja" and "zh".
+    skipped: list[str]
+
+
 class ClusterRecord(Struct):
     urls: list[str]
     prefix: str
@@ -37,12 +49,14 @@ class StageRecord(Struct):
     files: dict[str, str]  # Each result file's digest.
     counts: dict[str, int]
     notes: list[str]
+    revision: int = 0  # Of the decisions that it heeded.
 
 
 class Manifest(Struct):
     format: int
     id: str
     sources: list[SourceRecord] = field(default_factory=list)
+    lists: list[ListsRecord] = field(default_factory=list)
     dictionaries: list[str] = field(default_factory=list)
     cluster: ClusterRecord | None = None
     stages: dict[str, StageRecord] = field(default_factory=dict)

@@ -9,7 +9,9 @@ import numpy as np
 from taiyaku.indexer.corpus import Corpus
 from taiyaku.indexer.documents import LANGUAGE_NAMES, LANGUAGES, lineage
 from taiyaku.indexer.errors import InputError
-from taiyaku.indexer.readers.records import plain_name
+from taiyaku.indexer.readers.headers import (
+    find_header,
+)
 from taiyaku.indexer.readers.tables import table_rows
 from taiyaku.miner.corpora import Corpora
 from taiyaku.miner.pairs_stage import read_pairs
@@ -89,14 +91,11 @@ def _segments(corpora: Corpora, path: Path, encoding: str | None) -> Material:
 
 
 def _known_pairs(corpora: Corpora, path: Path, encoding: str | None) -> tuple[Ints, Ints]:
-    rows, columns = list(table_rows(path, encoding)), [0, 1]
-    for place, (_, cells) in enumerate(rows[:20]):
-        names = [plain_name(cell).removesuffix("id") for cell in cells]
-        if "ja" in names and "en" in names:
-            rows, columns = rows[place + 1 :], [names.index("ja"), names.index("en")]
-            break
+    rows = list(table_rows(path, encoding))
+    start, headed = find_header([cells for _, cells in rows], LANGUAGES)
+    columns = [headed[side] for side in LANGUAGES] if headed else [0, 1]
     found = set()
-    for line, cells in rows:
+    for line, cells in rows[start:]:
         ids = [cells[column] if column < len(cells) else "" for column in columns]
         for side, name in zip(LANGUAGES, ids, strict=True):
             if name not in corpora[side].numbers:

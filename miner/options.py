@@ -1,6 +1,6 @@
 """The keyword options that every call shares."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import TypedDict
 
@@ -16,10 +16,11 @@ RANGES = {
     "min_score": (0, 1),
     "threshold": (0, 10**6),
     "steps": (1, 2),
+    "top": (1, 1000),
+    "port": (0, 65_535),
     "limit": (1, 10**9),
 }
 CHOICES = {
-    "method": ("default", "paper"),
     "language": ("ja", "en"),
     "similarity": ("bm25", "cosine"),
     "hierarchy": ("both", "one", "none"),
@@ -46,14 +47,20 @@ def given(**options: object) -> dict[str, object]:
         if not isinstance(value, int | float) or not low <= value <= high:
             raise InputError(f"--{name.replace('_', '-')} must be from {low} to {high:,}, not {value}")
     for name, allowed in CHOICES.items():
-        if chosen.get(name, allowed[0]) not in allowed:
-            raise InputError(f"--{name} must be one of {', '.join(allowed)}, not {chosen[name]!r}")
+        one_of(name, chosen.get(name), allowed)
     return chosen
+
+
+def one_of(name: str, value: object, allowed: Collection[str]) -> object:
+    """The value, or None for the default."""
+    if value is not None and value not in allowed:
+        raise InputError(f"--{name} must be one of {', '.join(allowed)}, not {value!r}")
+    return None if value == "default" else value
 
 
 def for_method(method: str, paper: dict[str, object], **others: object) -> dict[str, object]:
     """The settings of a stage. Those in `paper` belong to the published method alone."""
-    given(method=method)
+    one_of("method", method, ("default", "paper"))
     if method == "paper":
         return given(method=method, **paper, **others)
     if wrong := given(**paper):

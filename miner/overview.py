@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from taiyaku.miner.manifest import ClusterRecord, SourceRecord
-from taiyaku.miner.stages import STAGES, StageResult, current_stages, has_changed, result_of
+from taiyaku.miner.decisions import DecisionLog
+from taiyaku.miner.manifest import ClusterRecord, ListsRecord, SourceRecord
+from taiyaku.miner.stages import STAGES, StageResult, current_stages, has_changed, result_of, revision
 from taiyaku.miner.workspace import DEFAULT, Location, Workspace
 
 State = Literal["up to date", "out of date", "not run"]
@@ -16,6 +17,7 @@ class Status:
     workspace: Path
     format: int
     sources: list[SourceRecord]
+    lists: list[ListsRecord]
     changed: list[str]  # Sources whose files have changed since they were read.
     dictionaries: list[str]
     cluster: ClusterRecord | None
@@ -28,8 +30,11 @@ def status(workspace: Location = DEFAULT) -> Status:
     opened = Workspace.open(workspace)
     manifest = opened.manifest
     changed = [source.path for source in manifest.sources if has_changed(source)]
+    changed += [source.path for source in manifest.lists if has_changed(source)]
+    revisions = DecisionLog(opened.folder).revisions()
     current = [] if changed else current_stages(opened)
-    states: dict[str, State] = dict.fromkeys(("pairs", "categories", "terms"), "not run")
+    current = [stage for stage in current if manifest.stages[stage].revision == revision(revisions, stage)]
+    states: dict[str, State] = dict.fromkeys(("pairs", "categories", "terms") if manifest.sources else (), "not run")
     states |= {
         stage: "up to date" if stage in current else "out of date" for stage in STAGES if stage in manifest.stages
     }
@@ -38,6 +43,7 @@ def status(workspace: Location = DEFAULT) -> Status:
         opened.folder,
         manifest.format,
         manifest.sources,
+        manifest.lists,
         changed,
         manifest.dictionaries,
         manifest.cluster,

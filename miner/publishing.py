@@ -13,10 +13,13 @@ PUBLISHED = {
     "terms.tsv": "terms",
     "predicted.tsv": "predicted",
     "classes.tsv": "classes",
+    "keywords.ja-en.tsv": "keywords-ja",
+    "keywords.zh-en.tsv": "keywords-zh",
+    "pivot.tsv": "pivot",
 }
 TYPES = {
-    "float": "score probability likeness",
-    "integer": "count pairs ja_documents en_documents ja_predicted en_predicted",
+    "float": "score probability likeness context han",
+    "integer": "count ja_count zh_count pairs ja_documents en_documents ja_predicted en_predicted",
     "boolean": "in_dictionary",
     "date": "ja_date en_date",
     "text": "title ja_title en_title ja_example en_example",

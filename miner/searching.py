@@ -95,7 +95,7 @@ def _shares(table: Matrix) -> Matrix:
 
 
 def _into_english(corpora: Corpora, query: Corpus) -> Counter[str]:
-    translation = Translator(corpora.en, corpora.dictionary).translate(query)
+    translation = Translator(corpora.en, corpora.guidance.dictionary).translate(query)
     weights = translation.count_units(*query.token_range(np.arange(1))) @ _shares(translation.table)
     return Counter(dict(zip(map(corpora.en.terms.__getitem__, weights.indices), weights.data.tolist(), strict=True)))
 
@@ -103,7 +103,7 @@ def _into_english(corpora: Corpora, query: Corpus) -> Counter[str]:
 def _into_japanese(corpora: Corpora, query: Corpus) -> Counter[str]:
     """Translates the Japanese vocabulary into the query's words, and reads the table backwards."""
     ja = corpora.ja
-    table = Translator(query, corpora.dictionary, is_query=True).translate_words(ja).T.tocsr()
+    table = Translator(query, corpora.guidance.dictionary, is_query=True).translate_words(ja).T.tocsr()
     # Of the many words for one thing, those that the collection really uses come first.
     usage = np.log(
         2

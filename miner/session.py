@@ -1,9 +1,8 @@
 """One command's hold on a workspace: it runs the stages that are out of date, and only those."""
 
 import gc
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from importlib import import_module
 from os import PathLike
@@ -13,14 +12,30 @@ from typing import TYPE_CHECKING, Self
 from taiyaku.indexer.documents import LANGUAGE_NAMES
 from taiyaku.indexer.embedded import EmbeddedEngine
 from taiyaku.indexer.errors import InputError, WorkspaceError
-from taiyaku.indexer.files import digest
-from taiyaku.indexer.readers.dictionaries import read_dictionary
+from taiyaku.indexer.files import aside, digest, remove
+from taiyaku.indexer.keyword_store import PARTNERS
 from taiyaku.miner.corpora import Corpora
+from taiyaku.miner.decisions import DecisionLog
+from taiyaku.miner.guidance import Guidance
+from taiyaku.miner.list_sources import refreshed_lists
 from taiyaku.miner.manifest import SourceRecord, StageRecord
 from taiyaku.miner.options import EMBEDDED, Options, check
 from taiyaku.miner.publishing import PUBLISHED, result_table
 from taiyaku.miner.sources import refreshed, stored, use_sources
-from taiyaku.miner.stages import Outcome, Settings, StageResult, is_current, languages, needs, result_of, signature
+from taiyaku.miner.stages import (
+    FILE_SETTINGS,
+    STAGES,
+    Outcome,
+    Settings,
+    StageResult,
+    is_current,
+    languages,
+    list_languages,
+    needs,
+    result_of,
+    revision,
+    signature,
+)
 from taiyaku.miner.tables import write_table
 from taiyaku.miner.workspace import DEFAULT, Workspace
 from taiyaku.models.threads import requested_jobs
@@ -38,8 +53,11 @@ class Session:
         if (locations := options.get("dictionary")) is not None:
             paths = [locations] if isinstance(locations, str | PathLike) else locations
             workspace.manifest.dictionaries = [str(Path(path).resolve()) for path in paths]
-        self.dictionary = self._read_dictionaries()
+        # Read before the decisions themselves, so that one made meanwhile leaves the results out of date.
+        self._revisions = DecisionLog(workspace.folder).revisions()
+        self.guidance = Guidance(workspace)
         self.cluster = self._connect(options)
+        self._ensured: dict[str, StageResult] = {}
 
     @classmethod
     @contextmanager
@@ -53,15 +71,6 @@ class Session:
         finally:
             requested_jobs.reset(token)
             gc.set_threshold(*thresholds)
-
-    def _read_dictionaries(self) -> dict[str, list[str]]:
-        entries: dict[str, list[str]] = defaultdict(list)
-        for path in map(Path, self.workspace.manifest.dictionaries):
-            if not path.is_file():
-                raise InputError(f"{path}: there is no such dictionary. `taiyaku run` without --dictionary forgets it")
-            for ja, en in read_dictionary(path):
-                entries[ja].append(en)
-        return dict(entries)
 
     def _connect(self, options: Options) -> "ClusterEngine | None":
         manifest = self.workspace.manifest
@@ -89,44 +98,79 @@ class Session:
                 )
             records = borrowed_sources(workspace, self.cluster, prefix)
         use_sources(workspace, refreshed(workspace, records))
+        workspace.manifest.lists = refreshed_lists(workspace)
         # Saved first, so that whatever reaches a cluster has an owner, and an interrupted upload can go on.
         workspace.save()
         self.corpora.sync()
 
     @cached_property
     def corpora(self) -> Corpora:
-        sources = [stored(self.workspace, record) for record in self.workspace.manifest.sources]
-        return Corpora(sources, self.cluster or EmbeddedEngine(), self.dictionary)
+        workspace = self.workspace
+        sources = [stored(workspace, record) for record in workspace.manifest.sources]
+        lists = {side: [workspace.sources / record.key for record in workspace.lists(side)] for side in PARTNERS}
+        return Corpora(sources, self.cluster or EmbeddedEngine(), self.guidance, lists)
 
-    def ensure(self, stage: str, settings: Settings | None = None) -> StageResult:
-        """Brings a stage up to date. Without settings, and for the stages it needs, their last settings hold."""
+    def ensure(self, stage: str, settings: Settings | None = None, decisions: bool = True) -> StageResult:
+        """Brings a stage up to date. Without settings, and for the stages it needs, their last settings hold.
+
+        Without `decisions`, new ones are no reason to mine again.
+        """
         workspace, stages = self.workspace, self.workspace.manifest.stages
         if settings is None:
+            if stage in self._ensured:
+                return self._ensured[stage]
             settings = stages[stage].settings if stage in stages else {}
-        for language in languages(stage, settings):
-            if not self.corpora.sources(language):
-                raise WorkspaceError(
-                    f"{workspace.folder} has no {LANGUAGE_NAMES[language]} documents. "
-                    f"Add them with `taiyaku index SOURCE --language {language}`"
-                )
-        for needed in needs(stage, settings):
-            self.ensure(needed)
+        if lack := self._lacking(stage, settings):
+            raise WorkspaceError(lack)
+        for needed in needs(workspace, stage, settings):
+            self.ensure(needed, decisions=decisions)
         skipped = is_current(workspace, stage, settings)
+        skipped = skipped and (not decisions or stages[stage].revision == revision(self._revisions, stage))
         if not skipped:
             self._build(stage, settings)
         for name, content in stages[stage].files.items():
             if self.cluster and name in PUBLISHED:
                 self.cluster.publish(result_table(workspace.results / name, content))
-        return result_of(workspace, stage, skipped)
+        self._ensured[stage] = result_of(workspace, stage, skipped)
+        return self._ensured[stage]
+
+    def ensure_rest(self) -> None:
+        """Leaves no stale result: each is made again, or removed if its input has gone."""
+        self.discard_orphans()
+        for stage in filter(self.workspace.manifest.stages.__contains__, STAGES):
+            self.ensure(stage)
+
+    def discard_orphans(self) -> None:
+        workspace, stages = self.workspace, self.workspace.manifest.stages
+        for stage in [stage for stage, record in stages.items() if self._lacking(stage, record.settings)]:
+            for name in stages[stage].files:
+                if self.cluster and name in PUBLISHED:
+                    self.cluster.withdraw(PUBLISHED[name])
+                remove(workspace.results / name)
+            del stages[stage]
+            workspace.save()
+
+    def _lacking(self, stage: str, settings: Settings) -> str | None:
+        has_no = f"{self.workspace.folder} has no"
+        for language in languages(stage, settings):
+            if not self.corpora.sources(language):
+                return f"{has_no} {LANGUAGE_NAMES[language]} documents. Add them with `taiyaku index SOURCE --language {language}`"
+        for side in list_languages(stage):
+            if not self.workspace.lists(side):
+                return f"{has_no} {LANGUAGE_NAMES[side]}-English keyword lists. Add them with `taiyaku keywords LISTS`"
+        gone = (settings[name] for name in FILE_SETTINGS if name in settings and not Path(settings[name]).exists())
+        return next((f"{path}, which `{stage}` last read, is gone" for path in gone), None)
 
     def _build(self, stage: str, settings: Settings) -> None:
         workspace = self.workspace
-        signed = signature(workspace, stage, settings)
+        signed, (module, *variant) = signature(workspace, stage, settings), stage.split("-")
         # A stage's module is imported only when it has to run.
-        build: Callable[..., Outcome] = import_module(f"taiyaku.miner.{stage}_stage").build
-        outcome = build(self.corpora, workspace.results, **settings)
-        for name, columns in outcome.tables.items():
-            write_table(workspace.results / name, columns)
+        build: Callable[..., Outcome] = import_module(f"taiyaku.miner.{module}_stage").build
+        outcome = build(self.corpora, workspace.results, *variant, **settings)
+        with ExitStack() as drafts:  # None is renamed until all are written, so a full disk replaces none.
+            for name, columns in outcome.tables.items():
+                write_table(drafts.enter_context(aside(workspace.results / name)), columns)
         files = {name: digest(workspace.results / name) for name in outcome.tables}
-        workspace.manifest.stages[stage] = StageRecord(settings, signed, files, outcome.counts, outcome.notes)
+        heeded = revision(self._revisions, stage)
+        workspace.manifest.stages[stage] = StageRecord(settings, signed, files, outcome.counts, outcome.notes, heeded)
         workspace.save()

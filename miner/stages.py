@@ -1,35 +1,59 @@
 """Which stages there are, and whether a stage's results still follow from its inputs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from taiyaku.indexer.documents import LANGUAGES, Language
 from taiyaku.indexer.files import digest
-from taiyaku.miner.manifest import SourceRecord
+from taiyaku.miner.manifest import ListsRecord, SourceRecord
 from taiyaku.miner.signatures import analysis_recipe, mining_recipe, sign, stamp
 from taiyaku.miner.tables import Row, read_table
 from taiyaku.miner.workspace import Workspace
 
 Settings = dict[str, Any]
 
-STAGES = ("placement", "pairs", "categories", "terms", "lookup", "classify")  # In running order.
-FILE_SETTINGS = ("apply", "aligned", "pairs", "wanted")  # Their files' content is part of the signature.
+# In running order.
+STAGES = ("keywords-ja", "keywords-zh", "pivot", "placement", "pairs", "categories", "terms", "lookup", "classify")
+FILE_SETTINGS = ("apply", "aligned", "pairs", "wanted", "labels")  # Their files' content is part of the signature.
+HEEDED = {  # The subjects of the decisions that each stage heeds.
+    "keywords-ja": ("ja-en",),
+    "keywords-zh": ("zh-en",),
+    "pivot": ("ja-zh",),
+    "pairs": ("ja-en",),
+    "categories": ("ja-en", "categories"),
+    "terms": ("ja-en",),
+    "lookup": ("ja-en",),
+}
 
 
-def needs(stage: str, settings: Settings) -> tuple[str, ...]:
+def needs(workspace: Workspace, stage: str, settings: Settings) -> tuple[str, ...]:
     """The stages whose results a stage reads."""
-    if stage == "categories":
-        return () if settings.get("method") == "paper" else ("placement", "pairs")
-    if stage in ("terms", "lookup") and "aligned" not in settings:
-        return ("placement",) if "pairs" in settings else ("placement", "pairs")
-    return ()
+    if stage == "pivot":
+        return "keywords-ja", "keywords-zh"
+    if stage not in ("pairs", "categories", "terms", "lookup"):
+        return ()
+    keywords = ("keywords-ja",) if workspace.lists("ja") else ()
+    if stage == "pairs" or "aligned" in settings or (stage == "categories" and settings.get("method") == "paper"):
+        return keywords
+    return (*keywords, "placement") if "pairs" in settings else (*keywords, "placement", "pairs")
 
 
 def languages(stage: str, settings: Settings) -> Sequence[Language]:
     """The languages whose documents a stage reads."""
-    return [settings["language"]] if stage == "classify" else () if "aligned" in settings else LANGUAGES
+    if stage == "classify":
+        return [settings["language"]]
+    return () if "aligned" in settings or list_languages(stage) else LANGUAGES
+
+
+def list_languages(stage: str) -> Sequence[str]:
+    """The languages whose keyword lists a stage reads."""
+    return {"keywords-ja": ("ja",), "keywords-zh": ("zh",), "pivot": ("ja", "zh")}.get(stage, ())
+
+
+def revision(revisions: Mapping[str, int], stage: str) -> int:
+    return max((revisions.get(subject, 0) for subject in HEEDED.get(stage, ())), default=0)
 
 
 @dataclass(frozen=True)
@@ -57,9 +81,12 @@ class Outcome:
 def signature(workspace: Workspace, stage: str, settings: Settings) -> str:
     manifest = workspace.manifest
     paths = map(Path, [*manifest.dictionaries, *(settings[name] for name in FILE_SETTINGS if name in settings)])
-    files = [digest(path) if path.is_file() else None for path in paths]
-    upstream = [manifest.stages[name].files if name in manifest.stages else None for name in needs(stage, settings)]
+    files = [digest(path) if path.exists() else None for path in paths]
+    upstream = [
+        manifest.stages[name].files if name in manifest.stages else None for name in needs(workspace, stage, settings)
+    ]
     sources = [source.key for source in manifest.sources if source.language in languages(stage, settings)]
+    sources += [source.key for language in list_languages(stage) for source in workspace.lists(language)]
     return sign(mining_recipe(), sources, files, upstream, settings, stage == "pairs" and manifest.cluster is None)
 
 
@@ -72,19 +99,20 @@ def is_current(workspace: Workspace, stage: str, settings: Settings) -> bool:
 
 
 def current_stages(workspace: Workspace) -> list[str]:
+    """Decisions made since do not count here: they apply to any result as it is read."""
     records, current = workspace.manifest.stages, []
     for stage in filter(records.__contains__, STAGES):
         settings = records[stage].settings
-        if set(needs(stage, settings)) <= set(current) and is_current(workspace, stage, settings):
+        if set(needs(workspace, stage, settings)) <= set(current) and is_current(workspace, stage, settings):
             current.append(stage)
     return current
 
 
-def has_changed(source: SourceRecord) -> bool:
+def has_changed(source: SourceRecord | ListsRecord) -> bool:
     """A source that has been moved or deleted lives on in its stored analysis."""
     path = Path(source.path)
     return (
-        source.added_by != "cluster"
+        getattr(source, "added_by", "") != "cluster"
         and path.exists()
         and (source.stamp, source.recipe) != (stamp(path), analysis_recipe())
     )

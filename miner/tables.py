@@ -6,24 +6,27 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from taiyaku.indexer.files import aside
-
 Row = dict[str, str]
 LIST_SEPARATOR = " | "
 BREAKS = re.compile("[\t\n\r\x00\x0b\x0c\x1c-\x1e\x85\u2028\u2029]")
 
 
 def write_table(path: Path, columns: Mapping[str, Iterable[object]]) -> None:
-    cells = [_cells(column.tolist() if hasattr(column, "tolist") else list(column)) for column in columns.values()]
-    with aside(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as stream:
+    with path.open("w", encoding="utf-8", newline="\n") as stream:
         stream.write("\t".join(columns) + "\n")
-        stream.writelines("\t".join(row) + "\n" for row in zip(*cells, strict=True))
+        stream.writelines("\t".join(row) + "\n" for row in zip(*map(_cells, columns.values()), strict=True))
 
 
-def _cells(column: list[Any]) -> Iterable[str]:
+def as_rows(columns: Mapping[str, Iterable[object]]) -> list[Row]:
+    """The rows that a file of these columns would read back as."""
+    return [dict(zip(columns, row, strict=True)) for row in zip(*map(_cells, columns.values()), strict=True)]
+
+
+def _cells(values: Iterable[Any]) -> Iterable[str]:
+    column = values.tolist() if hasattr(values, "tolist") else list(values)
     if column and isinstance(column[0], str) and not BREAKS.search("".join(column)):
         return column
-    return map(_cell, column)
+    return map("{:.4f}".format if column and isinstance(column[0], float) else _cell, column)
 
 
 def _cell(value: object) -> str:

@@ -38,7 +38,7 @@ def sentence_table(corpora: Corpora, pairs: SentencePairs) -> dict[str, list[str
 def term_table(
     corpora: Corpora, pairs: SentencePairs, entries: list[Entry], labels: Labels, by_termhood: bool = True
 ) -> dict[str, list[object]]:
-    listed = in_general_dictionary(entries)
+    listed = in_general_dictionary([entry.spelt for entry in entries])
     everyday = general_dictionary().everyday([entry.ja for entry in entries])
     scores = [
         entry.probability * (termhood(entry, is_listed and entry.ja in everyday) if by_termhood else 1)
@@ -74,7 +74,7 @@ def term_table(
         "kind": [entry.kind for entry in entries],
         "count": [entry.count for entry in entries],
         "in_dictionary": [listed[row] for row in order],
-        "termbase": [termbase_status(entry, corpora.dictionary) for entry in entries],
+        "termbase": [termbase_status(entry.spelt, corpora.guidance.termbase) for entry in entries],
         "probability": [entry.probability for entry in entries],
         "reading": [entry.reading for entry in entries],
         "variants": [entry.variants for entry in entries],

@@ -11,6 +11,7 @@ from taiyaku.miner import paper_terms
 from taiyaku.miner.bitext import align_words
 from taiyaku.miner.corpora import Corpora
 from taiyaku.miner.glossary import Entry, Glossary
+from taiyaku.miner.judged import without_refused
 from taiyaku.miner.material import Material, gather
 from taiyaku.miner.sentences import SentencePairs
 from taiyaku.miner.stages import Outcome
@@ -46,6 +47,7 @@ def build(
     else:
         evidence, entries = mine(material, sentences, min_score, category)
     terms = term_table(corpora, evidence, entries, material.labels, by_termhood=method != "paper")
+    terms = without_refused("terms.tsv", terms, corpora.guidance.decisions("ja-en"))
     sure = np.flatnonzero(sentences.probabilities >= MIN_SENTENCE_SCORE)
     sure = sure[np.argsort(-sentences.probabilities[sure], kind="stable")]
     notes = material.notes

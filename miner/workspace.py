@@ -11,7 +11,7 @@ import msgspec
 
 from taiyaku.indexer.errors import WorkspaceError
 from taiyaku.indexer.files import UNFINISHED, aside, remove
-from taiyaku.miner.manifest import FORMAT, Manifest
+from taiyaku.miner.manifest import FORMAT, ListsRecord, Manifest
 
 Location: TypeAlias = str | PathLike[str]
 
@@ -84,13 +84,16 @@ class Workspace:
             if is_new and not (folder / MANIFEST).exists():
                 remove(folder / LOCK if existed else folder)
 
+    def lists(self, language: str) -> list[ListsRecord]:
+        return [record for record in self.manifest.lists if language in record.lists]
+
     def save(self) -> None:
         with aside(self.folder / MANIFEST) as draft:
             draft.write_bytes(msgspec.json.format(msgspec.json.encode(self.manifest)) + b"\n")
 
     def _sweep(self) -> None:
         """Removes what an interrupted command left, and the analyses that no source uses any more."""
-        keys = {source.key for source in self.manifest.sources}
+        keys = {source.key for source in self.manifest.sources} | {source.key for source in self.manifest.lists}
         unused = [path for path in self.sources.glob("?" * 32) if path.name not in keys]
         for path in [*unused, *self.folder.rglob(f"{UNFINISHED}*")]:
             remove(path)

@@ -184,12 +184,7 @@ class KeywordHmm:
         self.links_ = np.zeros(len(numbers), np.float32)
         for iteration in range(self.iterations + 1):
             unlinked = np.zeros(len(cells.ja.words), np.float32)
-            arguments = parameters, iteration == self.iterations, self.links_, unlinked
-            jumps = sum(
-                map_blocks(
-                    lambda block: _expect(lists, block.start, block.stop, *arguments), len(cells.starts) - 1, BLOCK
-                )
-            )  # noqa: B023
+            jumps = self._pass(lists, parameters, iteration == self.iterations, unlinked)
             counts, null_counts = (
                 np.bincount(numbers, self.links_, size) + 1e-6,
                 np.bincount(cells.ja.words, unlinked) + 1e-3,
@@ -197,7 +192,13 @@ class KeywordHmm:
             parameters = parameters._replace(
                 translations=counts / (np.bincount(sources, counts)[sources] + 0.01),
                 from_null=null_counts / null_counts.sum(),
-                jumps=np.asarray(jumps) + 1 if iteration >= 3 else parameters.jumps,
+                jumps=jumps + 1 if iteration >= 3 else parameters.jumps,
             )
             on_iteration()
         return self
+
+    def _pass(self, lists: Lists, parameters: Parameters, decode: bool, unlinked: Floats) -> Floats:
+        def expect(block: slice) -> Floats:
+            return _expect(lists, block.start, block.stop, parameters, decode, self.links_, unlinked)
+
+        return np.asarray(sum(map_blocks(expect, len(lists.cells.starts) - 1, BLOCK)))

@@ -20,7 +20,9 @@ BLOCK = 2048  # Lists.
 PRIOR_WEIGHT = 1.0  # A dictionary entry is worth this many observations.
 NOVELTY = 1.0  # How readily a keyword that was linked before takes a new partner.
 UNLINKED_WORD = 0.15
-WORD_TRUST = 0.7
+# Words repeat each other's evidence, and so do neighbouring links, so each counts for less than in full.
+WORD_TRUST, ORDER_TRUST = 0.7, 0.5
+CAUTION = 0.3  # Keywords of one record are on one subject, so they look alike oftener than chance would have it.
 ORDER_BINS = 36
 
 
@@ -227,7 +229,7 @@ def _log_ratios(bins: Ints, chances: Floats, size: int) -> Floats:
 class KeywordMatcher:
     """After `fit`, `chances_` has each slot's chance of being a link, and `links_` each cell's."""
 
-    def __init__(self, iterations: int = 10) -> None:
+    def __init__(self, iterations: int = 5) -> None:
         self.iterations = iterations
 
     def fit(
@@ -246,12 +248,12 @@ class KeywordMatcher:
         for iteration in range(self.iterations):
             if iteration:
                 _remember(lists, slots, words, keywords)
-                offsets[:] = sum(LIKENESS_TRUST * _log_ratios(alike, keywords.own, 1)[alike] for alike in likenesses)
+                offsets[:] = sum(_log_ratios(alike, keywords.own, 1)[alike] for alike in likenesses)
                 linked = keywords.own.sum(dtype=np.float64)
                 free = (len(slots.ja.words) - linked + 1) * (len(slots.en.words) - linked + 1)
                 # The odds that two keywords belong together, and are not both without a partner.
                 order[:] = np.exp(ORDER_TRUST * _log_ratios(bins, keywords.own, ORDER_BINS)) * min(
-                    linked * pairs * SCALE / free, 300
+                    linked * pairs * CAUTION / free, 300
                 )
             else:
                 bins[:] = _on_diagonal(slots)
@@ -271,6 +273,3 @@ class KeywordMatcher:
 def _on_diagonal(slots: Cells) -> Ints:
     pairs, rows, columns = slots.locate(np.arange(slots.starts[-1]))
     return np.asarray(rows - slots.ja.starts[pairs] == columns - slots.en.starts[pairs])
-
-
-LIKENESS_TRUST, ORDER_TRUST, SCALE = 0.5, 0.7, 4.0

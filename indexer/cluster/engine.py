@@ -65,6 +65,10 @@ class ClusterEngine:
                 raise
         self.indices.annotate(name, published=True)
 
+    def withdraw(self, table: str) -> None:
+        alias = f"{self.indices.prefix}-{table}"
+        self.indices.delete([index for index in self.indices.own() if index.rpartition("-")[0] == alias])
+
     def drop(self) -> list[str]:
         names = sorted(self.indices.own())
         self.indices.delete(names)

@@ -7,18 +7,17 @@ from pathlib import Path
 
 from taiyaku.indexer.errors import InputError
 from taiyaku.indexer.jmdict import NOTE
-from taiyaku.indexer.readers.records import plain_name
+from taiyaku.indexer.readers.headers import (
+    HEAD_ROWS,
+    find_header,
+    plain_name,
+)
 from taiyaku.indexer.readers.tables import SPREADSHEETS, table_rows
 from taiyaku.indexer.readers.text import JAPANESE_SCRIPT, numbered_lines, one_line, usual_width
 
 EDICT_LINE = re.compile(r"([^\s\[/,]+) (?:\[[^\]]*\] )?/(.*)/\s*")
-COLUMN_NAMES = {
-    "ja": ("ja", "jp", "jajp", "jpn", "japanese", "日本語", "和文", "日"),
-    "en": ("en", "enus", "engb", "eng", "english", "英語", "英文", "英訳", "英"),
-}
 # Headers that do not say which language is which.
 OTHER_HEADERS = {"source", "target", "term", "translation", "原語", "原文", "用語", "訳語", "訳文", "訳"}
-HEAD_ROWS = 20
 
 
 def read_dictionary(path: Path, encoding: str | None = None) -> list[tuple[str, str]]:
@@ -56,11 +55,9 @@ def table_pairs(path: Path, rows: Iterator[tuple[int, list[str]]]) -> Iterator[t
 
 def _columns(path: Path, head: list[list[str]]) -> tuple[int, int, int]:
     """The first row of data and the two columns: by the header, or else by script."""
-    for row, cells in enumerate(head):
-        names = list(map(plain_name, cells))
-        found = [next((names.index(name) for name in usual if name in names), None) for usual in COLUMN_NAMES.values()]
-        if found[0] is not None and found[1] is not None:
-            return row + 1, found[0], found[1]
+    start, found = find_header(head, ("ja", "en"))
+    if found:
+        return start, found["ja"], found["en"]
     start = next((row for row, cells in enumerate(head) if sum(map(bool, cells)) > 1), len(head))
     if start < len(head) and sum(plain_name(cell) in OTHER_HEADERS for cell in head[start]) > 1:
         start += 1

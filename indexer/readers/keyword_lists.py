@@ -3,26 +3,33 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from functools import cache
 from itertools import chain, islice, product
 from pathlib import Path
 
 import msgspec
 
 from taiyaku.indexer.errors import InputError
+from taiyaku.indexer.readers.headers import (
+    HEAD_ROWS,
+    LANGUAGE_COLUMNS,
+    language_named,
+    named_columns,
+)
 from taiyaku.indexer.readers.jsonl import read_objects
-from taiyaku.indexer.readers.records import plain_name
 from taiyaku.indexer.readers.tables import sheets
 from taiyaku.indexer.readers.text import one_line, usual_width
 
 MAX_KEYWORDS, MAX_KEYWORD_LENGTH, MAX_LIST_LENGTH = 200, 500, 5000
-LANGUAGE_WORDS = {
-    "ja": "ja|jp|jpn|jajp|japanese|日本語|和文|日文|日",
-    "zh": "zh|zhcn|zhtw|zhhans|zhhant|cn|chinese|中国語|中文|中",
-    "en": "en|eng|enus|engb|english|英語|英文|英",
+OTHER_COLUMNS = {
+    "id": ("id", "doi", "論文id", "番号"),
+    "abstract": [
+        form
+        for word in ("abstract", "抄録", "要旨", "摘要")
+        for english in ("", "en", "english", "英文", "英語")
+        for form in (english + word, word + english, f"{word}({english})")
+    ],
 }
-# "Keywords (Japanese)", 和文キーワード and plain "ja" all name a column.
-DECORATION = re.compile(r"keywords?|キーワード|关键词|關鍵詞|關鍵字|[()\[\]:.]")
-ABSTRACT = re.compile(r"(?:en|english|英文|英語)?(?:abstract|抄録|要旨|摘要)(?:en|english|英文|英語)?")
 STRONG = r"[;；\n]"
 COMMA = r"(?:[、，]|(?<!\d),|,(?!\d))(?![^(（]*[)）])"
 DOT = r"(?<![ァ-ヶー])・|・(?![ァ-ヶー])"  # Between two katakana, a dot usually lies inside a term.
@@ -83,26 +90,17 @@ def split_cells(cells: Mapping[str, str]) -> dict[str, list[str]]:
     return {language: keywords for language, (_, keywords) in zip(cells, best, strict=True)}
 
 
-def _language(name: str) -> str | None:
-    bare = DECORATION.sub("", plain_name(name))
-    return next((language for language, words in LANGUAGE_WORDS.items() if re.fullmatch(words, bare)), None)
-
-
 def _json(path: Path, encoding: str | None) -> Iterator[tuple[str, KeywordList]]:
-    languages: dict[str, str | None] = {}
+    named, file = cache(language_named), str(path)
     for number, record in read_objects(path, encoding):
-        place, abstract = f"{path}, line {number}", record.get("abstract")
+        place, abstract = f"{file}, line {number}", record.get("abstract")
         try:
             sides = msgspec.convert(record.get("keywords"), dict[str, list[str] | str | None])
         except msgspec.ValidationError:
             raise InputError(
                 f'{place}: a record looks like {{"keywords": {{"ja": ["金利"], "en": ["interest rate"]}}}}'
             ) from None
-        known = {
-            language: side
-            for name, side in sides.items()
-            if (language := languages.get(name) or languages.setdefault(name, _language(name)))
-        }
+        known = {language: side for name, side in sides.items() if (language := named(name))}
         keywords = {language: side for language, side in known.items() if isinstance(side, list)}
         if len(keywords) < len(known):
             keywords |= split_cells(
@@ -122,31 +120,20 @@ def _json(path: Path, encoding: str | None) -> Iterator[tuple[str, KeywordList]]
 def _table(path: Path, encoding: str | None) -> Iterator[tuple[str, KeywordList]]:
     for sheet, rows in sheets(path, encoding):
         where = f"{path}, sheet {sheet}" if sheet else str(path)
-        for _, header in islice(rows, 20):
-            columns = {
-                language: column for column, name in reversed(list(enumerate(header))) if (language := _language(name))
-            }
-            if "en" in columns and len(columns) > 1:
+        for _, header in islice(rows, HEAD_ROWS):
+            if "en" in (columns := named_columns(header, OTHER_COLUMNS)) and columns.keys() & {"ja", "zh"}:
                 break
         else:
             raise InputError(f'{where}, line 1: there is no header with a column for "en" and one for "ja" or "zh"')
-        names = [DECORATION.sub("", plain_name(name)) for name in header]
         for line, cells in rows:
             if any(cells[len(header) :]):
                 raise InputError(
                     f"{where}, line {line}: the row has more cells than the header; put quotation marks round each list"
                 )
-            values = defaultdict(str, zip(names, cells, strict=False))
-            keywords = split_cells(
-                {language: "".join(cells[column : column + 1]) for language, column in columns.items()}
-            )
-            abstract = next((cell for name, cell in values.items() if ABSTRACT.fullmatch(name)), "")
-            yield (
-                f"{where}, line {line}",
-                KeywordList(
-                    one_line(values["id"]) or ":".join(filter(None, (path.name, sheet, str(line)))), keywords, abstract
-                ),
-            )
+            values = {name: "".join(cells[column : column + 1]) for name, column in columns.items()}
+            name = one_line(values.pop("id", "")) or ":".join(filter(None, (path.name, sheet, str(line))))
+            abstract = values.pop("abstract", "")
+            yield f"{where}, line {line}", KeywordList(name, split_cells(values), abstract)
 
 
 def _jats(path: Path) -> Iterator[tuple[str, KeywordList]]:
@@ -163,7 +150,7 @@ def _jats(path: Path) -> Iterator[tuple[str, KeywordList]]:
                 for part in children(keyword, "compound-kwd-part")
                 if part.get("content-type") not in ("code", "id")
             ]
-            if (language := language_of(keyword) or "en") in LANGUAGE_WORDS:  # English is JATS's default.
+            if (language := language_of(keyword) or "en") in LANGUAGE_COLUMNS:  # English is JATS's default.
                 keywords[language].append(" ".join(map(text_of, parts or [keyword])))
         abstracts = (
             text_of(found)

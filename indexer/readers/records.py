@@ -1,12 +1,12 @@
 """Named values, from any format, to a document."""
 
 import re
-import unicodedata
 from collections.abc import Mapping
 from functools import lru_cache
 
 from taiyaku.indexer.documents import Document
 from taiyaku.indexer.errors import InputError
+from taiyaku.indexer.readers.headers import plain_name
 from taiyaku.indexer.readers.text import one_line, usual_width
 
 MAX_DOCUMENT = 5_000_000  # Characters.
@@ -20,10 +20,6 @@ FIELD_NAMES = {
     "translation": "translation 翻訳 訳文 機械翻訳",
 }
 CATEGORY_SEPARATORS = re.compile(r"[;；|\n]")
-
-
-def plain_name(name: str) -> str:
-    return re.sub(r"[\s_-]", "", unicodedata.normalize("NFKC", name).casefold())
 
 
 @lru_cache(maxsize=1024)
