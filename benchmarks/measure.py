@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 TAIYAKU = Path(sys.executable).with_name("taiyaku")
 REPEATS = int(os.environ.get("REPEATS", "1"))
+# Both sides may keep their bytecode, as on a user's machine.
+ENVIRONMENT = os.environ | {"TQDM_DISABLE": "1", "PYTHONDONTWRITEBYTECODE": ""}
 
 
 class Cost(NamedTuple):
@@ -25,7 +27,7 @@ def run(*command, fresh: Path | None = None, repeats: int = REPEATS) -> Cost:
             shutil.rmtree(fresh, ignore_errors=True)
         start = time.perf_counter()
         process = subprocess.Popen(
-            list(map(str, command)), stdout=subprocess.DEVNULL, env=os.environ | {"TQDM_DISABLE": "1"}
+            list(map(str, command)), stdout=subprocess.DEVNULL, env=ENVIRONMENT
         )
         _, status, usage = os.wait4(process.pid, 0)
         if status:
@@ -36,7 +38,7 @@ def run(*command, fresh: Path | None = None, repeats: int = REPEATS) -> Cost:
 
 def peer(folder: Path, script: str) -> list[object]:
     """The command for a baseline, with its environment built beforehand."""
-    subprocess.run(["uv", "sync", "--quiet", "--script", folder / "peers" / script], check=True)
+    subprocess.run(["uv", "sync", "--quiet", "--compile-bytecode", "--script", folder / "peers" / script], check=True)
     return ["uv", "run", "--quiet", folder / "peers" / script]
 
 

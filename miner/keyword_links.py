@@ -14,7 +14,7 @@ from taiyaku.indexer.lookup import Numbering
 from taiyaku.indexer.progress import bar
 from taiyaku.indexer.translation import Translator, UserDictionary
 from taiyaku.miner.bitext import Half, word_priors
-from taiyaku.models.arrays import Floats, Ints, best_of_each, owners, spread, starts_of
+from taiyaku.models.arrays import Floats, Ints, best_of_each, owners, starts_of
 from taiyaku.models.keyword_hmm import KeywordHmm, Lists
 from taiyaku.models.keyword_matching import KeywordMatcher
 from taiyaku.models.threads import blocks, jobs
@@ -63,11 +63,7 @@ def link_keywords(
     slots = Cells.of(ja.side, en.side)
     lists = Lists(Cells.of(ja.half.side(), en.half.side()), ja.keywords_of_words(), en.keywords_of_words())
     if method == "mono":
-        shorter = np.minimum(np.diff(ja.starts), np.diff(en.starts))
-        pairs, rows, columns = (
-            owners(starts_of(shorter)),
-            *(spread(side.starts[:-1], side.starts[:-1] + shorter) for side in (ja, en)),
-        )
+        pairs, rows, columns = slots.locate(slots.diagonals()[1])
         return KeywordLinks(pairs, rows, columns, np.ones(len(pairs)), [""] * len(pairs))
     if method == "default":
         matcher = KeywordMatcher()

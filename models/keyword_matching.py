@@ -24,6 +24,7 @@ UNLINKED_WORD = 0.15
 WORD_TRUST, ORDER_TRUST = 0.7, 0.5
 CAUTION = 0.3  # Keywords of one record are on one subject, so they look alike oftener than chance would have it.
 ORDER_BINS = 36
+SURE = 0.9
 
 
 class Memory(NamedTuple):
@@ -229,7 +230,7 @@ def _log_ratios(bins: Ints, chances: Floats, size: int) -> Floats:
 class KeywordMatcher:
     """After `fit`, `chances_` has each slot's chance of being a link, and `links_` each cell's."""
 
-    def __init__(self, iterations: int = 5) -> None:
+    def __init__(self, iterations: int = 4) -> None:
         self.iterations = iterations
 
     def fit(
@@ -243,33 +244,35 @@ class KeywordMatcher:
         """`slots` has the lists' keywords for words. Each of `likenesses` puts every slot in one of a few bins."""
         words, keywords = Memory.of(lists.cells), Memory.of(slots)
         offsets, bins = np.zeros(len(keywords.own), np.float32), np.zeros(len(keywords.own), np.int8)
-        order = np.full(ORDER_BINS, 3.0)
-        pairs = len(slots.starts) - 1
-        for iteration in range(self.iterations):
-            if iteration:
-                _remember(lists, slots, words, keywords)
-                offsets[:] = sum(_log_ratios(alike, keywords.own, 1)[alike] for alike in likenesses)
-                linked = keywords.own.sum(dtype=np.float64)
-                free = (len(slots.ja.words) - linked + 1) * (len(slots.en.words) - linked + 1)
-                # The odds that two keywords belong together, and are not both without a partner.
-                order[:] = np.exp(ORDER_TRUST * _log_ratios(bins, keywords.own, ORDER_BINS)) * min(
-                    linked * pairs * CAUTION / free, 300
-                )
-            else:
-                bins[:] = _on_diagonal(slots)
-                order[1] *= 3
-            run_blocks(
-                lambda block: _expect(
-                    lists, slots, block.start, block.stop, words, keywords, priors, offsets, order, bins
-                ),
-                pairs,
-                BLOCK,
-            )
+        order, pairs = np.full(ORDER_BINS, 3.0), len(slots.starts) - 1
+
+        def expect(block: slice) -> None:
+            _expect(lists, slots, block.start, block.stop, words, keywords, priors, offsets, order, bins)
+
+        bins[slots.diagonals()[1]], order[1] = 1, 9.0
+        run_blocks(expect, pairs, BLOCK)
+        diagonal, tidiness = _tidiness(slots, keywords.own)
+        for _ in range(self.iterations):
+            _remember(lists, slots, words, keywords)
+            offsets[:] = sum(_log_ratios(alike, keywords.own, 1)[alike] for alike in likenesses)
+            offsets[diagonal] += tidiness
+            linked = keywords.own.sum(dtype=np.float64)
+            free = (len(slots.ja.words) - linked + 1) * (len(slots.en.words) - linked + 1)
+            # The odds that two keywords belong together, and are not both without a partner.
+            together = min(linked * pairs * CAUTION / free, 300)
+            order[:] = np.exp(ORDER_TRUST * _log_ratios(bins, keywords.own, ORDER_BINS)) * together
+            run_blocks(expect, pairs, BLOCK)
             on_iteration()
         self.chances_, self.links_ = keywords.own, words.own
         return self
 
 
-def _on_diagonal(slots: Cells) -> Ints:
-    pairs, rows, columns = slots.locate(np.arange(slots.starts[-1]))
-    return np.asarray(rows - slots.ja.starts[pairs] == columns - slots.en.starts[pairs])
+def _tidiness(slots: Cells, chances: Floats) -> tuple[Ints, float]:
+    """The diagonals of lists of equal length, and their log odds, which are high if no sure link lies elsewhere.
+
+    It is judged once, before the model can have talked itself into any link.
+    """
+    pairs, diagonal = slots.diagonals()
+    diagonal = diagonal[(np.diff(slots.ja.starts) == np.diff(slots.en.starts))[pairs]]
+    inside, sure = np.count_nonzero(chances[diagonal] > SURE), np.count_nonzero(chances > SURE)
+    return diagonal, max(0.0, np.log((inside + 1) / (sure - inside + 0.01)) - 1.5)

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from taiyaku.models.arrays import Floats, Ints, Rows, owners, starts_of
+from taiyaku.models.arrays import Floats, Ints, Rows, owners, spread, starts_of
 from taiyaku.models.threads import kernel, run_blocks
 
 BLOCK = 512  # Pairs.
@@ -39,6 +39,13 @@ class Cells(NamedTuple):
         pairs = np.searchsorted(self.starts, cells, side="right") - 1
         rows, columns = np.divmod(cells - self.starts[pairs], np.diff(self.en.starts)[pairs])
         return pairs, self.ja.starts[pairs] + rows, self.en.starts[pairs] + columns
+
+    def diagonals(self) -> tuple[Ints, Ints]:
+        """The cells that join first with first and second with second: the pair of each, and the cells."""
+        widths = np.diff(self.en.starts)
+        lengths = np.minimum(np.diff(self.ja.starts), widths)
+        pairs = owners(starts_of(lengths))
+        return pairs, self.starts[pairs] + spread(np.zeros_like(lengths), lengths) * (widths[pairs] + 1)
 
     def words_of(self, numbers: Ints, size: int) -> tuple[Ints, Ints]:
         """The two words of each pair that `word_pairs` numbered."""
