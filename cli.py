@@ -6,6 +6,8 @@ import re
 import sys
 import unicodedata
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -31,7 +33,19 @@ Jobs = Annotated[int | None, typer.Option(help="Cores to use; by default all. It
 Days = Annotated[
     int | None, typer.Option(help="Pair only documents this many days apart. By default the lag is learnt.")
 ]
-Dictionary = Annotated[list[Path] | None, typer.Option(help="Your own Japanese-English dictionary. May be repeated.")]
+Dictionary = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--dictionary", "--termbase", help="Your own glossary: TBX, a table or EDICT. May be repeated. Remembered."
+    ),
+]
+NoDictionary = Annotated[bool, typer.Option("--no-dictionary", help="Forget the glossaries given before.")]
+Column = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="FIELD=NAME", help="The column of id, title, text, date, categories or translation. May be repeated."
+    ),
+]
 Encoding = Annotated[
     str | None, typer.Option(help="The encoding of text files, if it is not recognised (cp932, euc_jp).")
 ]
@@ -58,6 +72,7 @@ Replicas = Annotated[
 def shared_options(
     workspace: Workspace = DEFAULT_WORKSPACE,
     dictionary: Dictionary = None,
+    no_dictionary: NoDictionary = False,
     jobs: Jobs = None,
     engine: Engine = None,
     prefix: Prefix = None,
@@ -71,9 +86,27 @@ def command(function: Callable[..., None]) -> None:
     """Registers a command whose `**options` stands for the shared options."""
     own = list(inspect.signature(function).parameters.values())[:-1]
     shared = inspect.signature(shared_options).parameters.values()
-    function.__dict__["__signature__"] = inspect.Signature([*own, *shared])
-    function.__annotations__ |= shared_options.__annotations__
-    app.command()(function)
+
+    @wraps(function)
+    def call(no_dictionary: bool, **arguments: Any) -> None:
+        function(
+            **arguments
+            | (
+                {"dictionary": arguments["dictionary"] or []}
+                if no_dictionary
+                else {"dictionary": arguments["dictionary"] or None}
+            )
+        )
+
+    call.__dict__["__signature__"] = inspect.Signature([*own, *shared])
+    call.__annotations__ = function.__annotations__ | shared_options.__annotations__
+    app.command()(call)
+
+
+def named_columns(written: list[str] | None) -> dict[str, str]:
+    if not all("=" in text for text in written or ()):
+        raise typer.BadParameter("write it as text=Body", param_hint="--column")
+    return {field.strip().lower(): name for field, _, name in (text.partition("=") for text in written or ())}
 
 
 def show_version(wanted: bool) -> None:
@@ -99,13 +132,14 @@ def run(
     method: Method = "default",
     days: Days = None,
     encoding: Encoding = None,
+    column: Column = None,
     **options: Any,
 ) -> None:
     """Go from two sources to a glossary and a report.
 
     Without sources, it mines what the workspace already holds. Example: taiyaku run ja.jsonl en.jsonl
     """
-    result = miner.run(ja, en, method=method, days=days, encoding=encoding, **options)
+    result = miner.run(ja, en, method=method, days=days, encoding=encoding, columns=named_columns(column), **options)
     for source in result.sources:
         print_source(source)
     if any(result.placement.counts.values()) or result.placement.notes:
@@ -122,6 +156,7 @@ def index(
     source: Annotated[Path, typer.Argument(help="The documents to add.")],
     language: LanguageOption = None,
     encoding: Encoding = None,
+    column: Column = None,
     remove: Annotated[bool, typer.Option("--remove", help="Take the source out of the workspace instead.")] = False,
     **options: Any,
 ) -> None:
@@ -134,7 +169,7 @@ def index(
     elif language is None:
         raise typer.BadParameter("say which language the source is in: ja or en", param_hint="--language")
     else:
-        print_source(miner.index(source, language, encoding=encoding, **options))
+        print_source(miner.index(source, language, encoding=encoding, columns=named_columns(column), **options))
 
 
 @command
@@ -216,6 +251,7 @@ def classify(
     boosting: Annotated[bool, typer.Option(help="Paper method: boosting.")] = True,
     min_score: MinScore = None,
     encoding: Encoding = None,
+    column: Column = None,
     **options: Any,
 ) -> None:
     """Learn each category from its examples, and label other documents.
@@ -224,7 +260,14 @@ def classify(
     """
     paper: dict[str, Any] = {"correction": correction, "boosting": boosting}
     result = miner.classify(
-        language, apply=apply, method=method, min_score=min_score, encoding=encoding, **paper, **options
+        language,
+        apply=apply,
+        method=method,
+        min_score=min_score,
+        encoding=encoding,
+        columns=named_columns(column),
+        **paper,
+        **options,
     )
     print_stage(result, ("category", "title", "score"))
 
@@ -276,6 +319,90 @@ def pivot(
     """
     result = miner.pivot(method=method, top=top, labels=labels, min_score=min_score, encoding=encoding, **options)
     print_stage(result, ("ja", "zh", "en", "score"))
+
+
+@app.command()
+def review(
+    workspace: Workspace = DEFAULT_WORKSPACE,
+    port: Annotated[int, typer.Option(help="The port on 127.0.0.1; by default any free one.")] = 0,
+    browser: Annotated[bool, typer.Option(help="Open the page in your browser.")] = True,
+    workbook: Annotated[
+        Path | None, typer.Option("--import", help="Take the decisions made in an exported Excel file instead.")
+    ] = None,
+) -> None:
+    """Accept, reject and edit entries in a local page.
+
+    Example: taiyaku review --import checked.xlsx
+    """
+    if workbook is not None:
+        imported = miner.import_decisions(workbook, workspace=workspace)
+        print(f"Took the decisions in {imported.changed:,} changed rows of {imported.rows:,}.")
+        return
+    with miner.review(workspace=workspace, port=port) as page, suppress(KeyboardInterrupt):
+        print(f"Review at {page.url}\nEach decision is saved at once. Stop with Ctrl-C.", flush=True)
+        if browser:
+            typer.launch(page.url)
+        page.wait()
+
+
+@app.command()
+def export(
+    out: Annotated[Path, typer.Argument(help="Ends in .tbx, .xlsx, .csv, .txt (OmegaT), .tsv (DeepL) or .tmx.")],
+    workspace: Workspace = DEFAULT_WORKSPACE,
+    format: Annotated[
+        Literal["tbx", "tbx3", "xlsx", "csv", "omegat", "deepl", "tmx"] | None,
+        typer.Option(help="By default from the extension. tbx is TBX 2008."),
+    ] = None,
+    direction: Annotated[
+        Literal["ja-en", "en-ja", "zh-en", "en-zh", "ja-zh", "zh-ja"] | None,
+        typer.Option(help="Source and target; by default those of the first glossary there is."),
+    ] = None,
+    glossary: Annotated[
+        Literal["terms", "keywords", "pivot"] | None,
+        typer.Option(help="Only this one; by default all that have the two languages."),
+    ] = None,
+    merge: Annotated[
+        Path | None, typer.Option(help="Write a copy of this termbase, plus the entries it lacks.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace OUT if it exists.")] = False,
+    search: Annotated[str | None, typer.Option(help="Only entries with this text.")] = None,
+    kind: Annotated[str | None, typer.Option(help="Only this kind, such as noun, name or verb-noun.")] = None,
+    category: Annotated[str | None, typer.Option(help="Only this category and those below it.")] = None,
+    min_score: Annotated[float | None, typer.Option(help="Only scores from this up.")] = None,
+    newness: Annotated[
+        Literal["new", "unlisted", "known", "conflict"] | None,
+        typer.Option(help="Against your glossary. unlisted is new to the general dictionary too."),
+    ] = None,
+    status: Annotated[
+        Literal["accepted", "undecided", "preferred", "forbidden"] | None, typer.Option(help="Only entries marked so.")
+    ] = None,
+) -> None:
+    """Write a glossary, or the sentence pairs, for another tool.
+
+    Rejected entries never leave. Example: taiyaku export terms.tbx --status accepted
+    """
+    filters: dict[str, Any] = {
+        "search": search,
+        "kind": kind,
+        "category": category,
+        "min_score": min_score,
+        "newness": newness,
+        "status": status,
+    }
+    done = miner.export(
+        out,
+        workspace=workspace,
+        format=format,
+        direction=direction,
+        glossary=glossary,
+        merge=merge,
+        force=force,
+        **filters,
+    )
+    what = "sentence pairs" if done.format == "tmx" else "new entries" if merge else "entries"
+    say(f"Wrote {done.entries:,} {done.direction} {what} to {done.path} ({done.format}).")
+    for reason, count in done.left_out.items():
+        print(f"  left out {count:,}: {reason}")
 
 
 @app.command()

@@ -26,9 +26,7 @@ def run(*command, fresh: Path | None = None, repeats: int = REPEATS) -> Cost:
         if fresh:
             shutil.rmtree(fresh, ignore_errors=True)
         start = time.perf_counter()
-        process = subprocess.Popen(
-            list(map(str, command)), stdout=subprocess.DEVNULL, env=ENVIRONMENT
-        )
+        process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, env=ENVIRONMENT)
         _, status, usage = os.wait4(process.pid, 0)
         if status:
             raise SystemExit(f"failed: {command}")

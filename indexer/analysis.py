@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from taiyaku.indexer.corpus import Catalogue, Corpus
-from taiyaku.indexer.documents import LANGUAGE_NAMES, Document, Language, other
+from taiyaku.indexer.documents import LANGUAGE_NAMES, Document, Language, Skipped, other
 from taiyaku.indexer.errors import InputError
 from taiyaku.indexer.progress import bar
 from taiyaku.indexer.readers.dates import read_days
@@ -33,13 +33,22 @@ class SourceAnalysis:
         self._dates: list[str] = []
         self._catalogue = Catalogue([], [], [])
 
-    def analyse(self, documents: Iterable[Document]) -> Corpus:
-        batches = self._batches(self._checked(iter(documents)))
+    def analyse(self, documents: Iterable[Document | Skipped]) -> Corpus:
+        batches = self._batches(self._checked(self._readable(documents)))
         corpus = Corpus.assemble(_tokenise_all(batches, self.language), self._catalogue)
         if not len(corpus):
-            raise InputError(f"{self.name}: there is no document with any text")
+            raise InputError(". ".join([f"{self.name}: there is no document with any text", *self.skipped[:3]]))
         self._catalogue.days.extend(read_days(self._dates, list(self._places.values())))
         return corpus
+
+    def _readable(self, found: Iterable[Document | Skipped]) -> Iterator[Document]:
+        for item in found:
+            if isinstance(item, Skipped):
+                self.skipped.append(item.reason)
+            elif not item.text and not item.title:
+                self.skipped.append(f"{item.place}: no text")
+            else:
+                yield item
 
     def _checked(self, documents: Iterator[Document]) -> Iterator[Document]:
         sample = list(islice(documents, LANGUAGE_SAMPLE))
@@ -59,8 +68,7 @@ class SourceAnalysis:
         with bar(f"Analysing {LANGUAGE_NAMES[self.language]}", unit="documents") as progress:
             for document in documents:
                 progress.update()
-                if not self._record(document):
-                    continue
+                self._record(document)
                 batch += [(self.language, document.title), (self.language, document.text)]
                 batch.append((other(self.language), document.translation))
                 size += len(document.text) + len(document.translation)
@@ -69,17 +77,13 @@ class SourceAnalysis:
                     batch, size, done = [], 0, done + size
         yield batch
 
-    def _record(self, document: Document) -> bool:
-        if not document.text and not document.title:
-            self.skipped.append(f"{document.place}: no text")
-            return False
+    def _record(self, document: Document) -> None:
         if document.id in self._places:
             raise InputError(f"{document.place}: the id {document.id!r} is already used at {self._places[document.id]}")
         self._places[document.id] = document.place
         self._dates.append(document.date)
         self._catalogue.ids.append(document.id)
         self._catalogue.categories.append(document.categories)
-        return True
 
 
 def _tokenise_all(batches: Iterator[Batch], language: Language) -> Iterator[Tokenised]:

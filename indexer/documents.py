@@ -21,6 +21,12 @@ class Document(NamedTuple):
     place: str  # The file and line, for messages.
 
 
+class Skipped(NamedTuple):
+    """A part of a source that gives no document."""
+
+    reason: str  # With its file.
+
+
 def lineage(category: str) -> list[str]:
     """A category path and its ancestors, the root first."""
     parts = category.split("/")

@@ -13,5 +13,9 @@ class WorkspaceError(TaiyakuError):
     """The workspace is missing, busy, damaged or not taiyaku's."""
 
 
+class WorkspaceBusy(WorkspaceError):
+    """Another command holds the workspace's lock."""
+
+
 class EngineError(TaiyakuError):
     """The cluster, or Kibana, is out of reach or refused a request."""

@@ -9,6 +9,8 @@ from pathlib import Path
 
 import xxhash
 
+from taiyaku.indexer.readers.folders import walk
+
 UNFINISHED = ".unfinished-"
 
 
@@ -37,8 +39,13 @@ def remove(path: Path) -> None:
 
 
 def digest(path: Path) -> str:
+    """Of a file's content, or of a folder's names and contents."""
     total = xxhash.xxh3_128()
-    with path.open("rb") as stream:
-        while block := stream.read(1 << 20):
-            total.update(block)
+    if path.is_dir():
+        for file, reason in walk(path):
+            total.update(os.fsencode(file.relative_to(path).as_posix()) + b"\0" + (reason or digest(file)).encode())
+    else:
+        with path.open("rb") as stream:
+            while block := stream.read(1 << 20):
+                total.update(block)
     return total.hexdigest()

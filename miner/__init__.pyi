@@ -15,6 +15,10 @@ from .errors import TaiyakuError as TaiyakuError
 from .errors import WorkspaceError as WorkspaceError
 from .evaluation import Evaluation as Evaluation
 from .evaluation import evaluate as evaluate
+from .exporting import Export as Export
+from .exporting import export as export
+from .importing import Imported as Imported
+from .importing import import_decisions as import_decisions
 from .keyword_commands import KeywordsResult as KeywordsResult
 from .keyword_commands import keywords as keywords
 from .keyword_commands import pivot as pivot
@@ -23,5 +27,7 @@ from .manifest import ListsRecord as ListsRecord
 from .manifest import SourceRecord as SourceRecord
 from .overview import Status as Status
 from .overview import status as status
+from .review_server import Review as Review
+from .review_server import review as review
 from .searching import Hit as Hit
 from .stages import StageResult as StageResult

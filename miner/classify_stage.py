@@ -22,6 +22,7 @@ def build(
     language: Language,
     apply: str | None = None,
     encoding: str | None = None,
+    columns: dict[str, str] | None = None,
     method: str = "default",
     correction: bool = True,
     boosting: bool = True,
@@ -37,7 +38,7 @@ def build(
         )
     if apply is not None:
         analysis = SourceAnalysis(apply, language)
-        new = analysis.analyse(read_documents(Path(apply), encoding))
+        new = analysis.analyse(read_documents(Path(apply), encoding, columns))
         # Whatever categories the new documents carry, they are not examples.
         corpus = Corpus.join([corpus, replace(new, catalogue=Catalogue(new.ids, new.catalogue.days, [()] * len(new)))])
         targets = np.arange(training, len(corpus))

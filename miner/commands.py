@@ -1,6 +1,6 @@
 """The calls behind the commands that index, mine and search."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -37,6 +37,7 @@ def run(
     method: str = "default",
     days: int | None = None,
     encoding: str | None = None,
+    columns: Mapping[str, str] | None = None,
     **options: Unpack[Options],
 ) -> RunResult:
     """Every step from two sources to a glossary. They replace those of an earlier `run`; those from `index` stay."""
@@ -46,7 +47,7 @@ def run(
     with Session.start(options, create=ja is not None) as session:
         workspace, sources = session.workspace, None
         if ja is not None and en is not None:
-            reading = given(encoding=encoding)
+            reading = _reading(encoding, columns)
             added = [
                 analyse_source(workspace, path, side, "run", reading)
                 for path, side in zip((ja, en), LANGUAGES, strict=True)
@@ -65,12 +66,17 @@ def run(
 
 
 def index(
-    source: Location, language: Language, *, encoding: str | None = None, **options: Unpack[Options]
+    source: Location,
+    language: Language,
+    *,
+    encoding: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    **options: Unpack[Options],
 ) -> SourceRecord:
     """Adds a source. Indexing the same file again replaces its documents."""
     given(language=language)
     with Session.start(options, create=True) as session:
-        added = analyse_source(session.workspace, source, language, "index", given(encoding=encoding))
+        added = analyse_source(session.workspace, source, language, "index", _reading(encoding, columns))
         session.commit(merged(session.workspace.manifest.sources, [added]))
         return added
 
@@ -152,12 +158,13 @@ def classify(
     boosting: bool = True,
     min_score: float | None = None,
     encoding: str | None = None,
+    columns: Mapping[str, str] | None = None,
     **options: Unpack[Options],
 ) -> StageResult:
     """Learns each category from the documents that carry it, and labels the rest, or the source `apply`."""
     paper: Settings = {"correction": None if correction else False, "boosting": None if boosting else False}
     settings = for_method(
-        method, paper, language=language, apply=existing(apply), min_score=min_score, encoding=encoding
+        method, paper, language=language, apply=existing(apply), min_score=min_score, **_reading(encoding, columns)
     )
     return run_stage("classify", settings, options)
 
@@ -182,6 +189,10 @@ def search(
         side: read_predicted(workspace.results, side) for side in LANGUAGES if is_current(workspace, "placement", {})
     }
     return find(session.corpora, predicted, text, _listed(category), since, until, limit)
+
+
+def _reading(encoding: str | None, columns: Mapping[str, str] | None) -> Settings:
+    return given(encoding=encoding, columns=dict(columns) if columns else None)
 
 
 def _listed(names: str | Sequence[str]) -> list[str]:

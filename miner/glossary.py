@@ -211,7 +211,7 @@ class Glossary:
         """A phrase's best translation, and others that were seen more than once."""
         is_best = np.full(len(probabilities), self._exhaustive)
         is_best[best_of_each(candidates.ja_keys, probabilities)] = True
-        return (probabilities >= min_probability) & (is_best | (candidates.counts > 1))
+        return np.asarray((probabilities >= min_probability) & (is_best | (candidates.counts > 1)))
 
 
 def _commonest(entries: Ints, forms: Ints, weights: Floats) -> Ints:

@@ -41,7 +41,7 @@ class JudgedTable:
         shown = dict(row or {"kind": decision.kind, "reading": decision.reading})
         if row and self.key(self.pair(row))[0] != decision.key[0] and "reading" in row:
             shown |= {"reading": decision.reading, "variants": ""}
-        marks = {"status": decision.status, "usage": decision.usage, "note": decision.note}
+        marks = {"status": decision.status, "usage": decision.usage, "note": decision.note, "folded": ""}
         return shown | dict(zip(self.sides, decision.pair, strict=True)) | marks
 
     def rows(self, standing: Standing, unmined: bool = True) -> list[Row]:
@@ -57,7 +57,8 @@ class JudgedTable:
                     rows[places[0]] = self.marked(decision, self.mined[places[0]])
                 else:
                     loose.append(decision)
-        first, last = [], []
+        first: list[Row] = []
+        last: list[Row] = []
         for decision in reversed(loose):
             origins = (place for pair in decision.origins for place in self.places.get(self.key(pair), ()))
             if (vacant := next((place for place in origins if rows[place] is None), None)) is not None:

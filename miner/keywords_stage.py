@@ -57,8 +57,8 @@ def _glossary(
     first, second = own.side.words[links.ja].astype(np.int64), en.side.words[links.en]
     _, members, counts = np.unique(first * len(en.distinct) + second, return_inverse=True, return_counts=True)
     written = own.numbers[links.ja].astype(np.int64) * len(en.distinct) + en.numbers[links.en]
-    _, spellings, uses = np.unique(written, return_inverse=True, return_counts=True)
-    best = best_of_each(members, uses[spellings] + links.scores / 2)
+    _, spellings, spelt = np.unique(written, return_inverse=True, return_counts=True)
+    best = best_of_each(members, spelt[spellings] + links.scores / 2)
     mass = np.bincount(members, links.scores)
     # A true pair takes up most appearances of both its keywords. The weights are from a logistic fit.
     uses = [mass / np.bincount(side.side.words)[linked[best]] for side, linked in ((own, first), (en, second))]

@@ -47,4 +47,5 @@ def _allowed(corpora: Corpora, hierarchy: str) -> Matrix | None:
     filed = en.categories.sum(axis=0) > 0
     for ja_set, en_set, _ in category_sets(ja, en, rows, columns, inherited[rows, columns]):
         matched[np.ix_(ja_set, en_set)] |= filed[en_set]
-    return ja.categories @ count_matrix(*np.nonzero(matched), matched.shape)
+    rows, columns = np.nonzero(matched)
+    return ja.categories @ count_matrix(rows, columns, matched.shape)

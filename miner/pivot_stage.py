@@ -1,6 +1,7 @@
 """The `pivot` stage: a Japanese-Chinese glossary from the two keyword glossaries, in pivot.tsv."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -56,7 +57,7 @@ def build(
     kept = best_of_each(Numbering().of(zip(ja, zh, strict=True)), scores)
     joined, kept = len(kept), kept[scores[kept] >= cut_off]
     kept = kept[np.argsort(-scores[kept].round(4), kind="stable")]
-    table = {
+    table: dict[str, Any] = {
         "ja": [ja[row] for row in kept.tolist()],
         "zh": [zh[row] for row in kept.tolist()],
         "en": [piers[0].english[row] for row in rows[0][kept].tolist()],

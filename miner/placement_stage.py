@@ -5,6 +5,7 @@ They never join the user's own categories in the index, and whatever shows them 
 
 from collections import defaultdict
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -32,7 +33,7 @@ def build(corpora: Corpora, results: Path) -> Outcome:
             rows += [(*row, language) for row in zip(*classes.prediction_table(corpus, found).values(), strict=True)]
             placed += len(np.unique(found.documents))
     rows.sort(key=lambda row: -float(str(row[2])))
-    tables = {
+    tables: dict[str, dict[str, Any]] = {
         FILE: {
             name: [row[column] for row in rows]
             for column, name in enumerate(("category", "id", "score", "title", "language"))

@@ -7,14 +7,14 @@ from typing import Any, Literal
 from msgspec.structs import replace
 
 from taiyaku.indexer.analysis import SourceAnalysis
-from taiyaku.indexer.documents import LANGUAGES, Document, Language
+from taiyaku.indexer.documents import LANGUAGES, Document, Language, Skipped
 from taiyaku.indexer.engine import Source
 from taiyaku.indexer.errors import InputError, WorkspaceError
 from taiyaku.indexer.files import aside, digest
 from taiyaku.indexer.readers.dates import UNDATED
 from taiyaku.indexer.readers.sources import read_documents
 from taiyaku.miner.manifest import SourceRecord
-from taiyaku.miner.signatures import analysis_recipe, sign, stamp
+from taiyaku.miner.signatures import analysis_recipe, reading_recipe, sign, stamp
 from taiyaku.miner.stages import has_changed
 from taiyaku.miner.workspace import Location, Workspace
 
@@ -31,7 +31,7 @@ def analyse_source(
     if not given.exists():
         raise InputError(f"{given}: there is no such file")
     path, seen = given.resolve(), stamp(given)
-    key = sign(digest(path), path.name, language, options, analysis_recipe())
+    key = sign(digest(path), path.name, language, options, reading_recipe(), analysis_recipe())
     for known in workspace.manifest.sources:
         if known.key == key and (workspace.sources / key).is_dir():
             return replace(known, path=str(path), added_by=added_by, stamp=seen)
@@ -40,7 +40,7 @@ def analyse_source(
 
 
 def store_analysis(
-    workspace: Workspace, record: SourceRecord, documents: Iterable[Document], name: str
+    workspace: Workspace, record: SourceRecord, documents: Iterable[Document | Skipped], name: str
 ) -> SourceRecord:
     analysis = SourceAnalysis(name, record.language)
     corpus = analysis.analyse(documents)

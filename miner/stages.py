@@ -100,7 +100,8 @@ def is_current(workspace: Workspace, stage: str, settings: Settings) -> bool:
 
 def current_stages(workspace: Workspace) -> list[str]:
     """Decisions made since do not count here: they apply to any result as it is read."""
-    records, current = workspace.manifest.stages, []
+    records = workspace.manifest.stages
+    current: list[str] = []
     for stage in filter(records.__contains__, STAGES):
         settings = records[stage].settings
         if set(needs(workspace, stage, settings)) <= set(current) and is_current(workspace, stage, settings):

@@ -9,15 +9,15 @@ from typing import Self, TypeAlias
 
 import msgspec
 
-from taiyaku.indexer.errors import WorkspaceError
+from taiyaku.indexer.errors import WorkspaceBusy, WorkspaceError
 from taiyaku.indexer.files import UNFINISHED, aside, remove
+from taiyaku.indexer.readers.folders import LITTER, MANIFEST
 from taiyaku.miner.manifest import FORMAT, ListsRecord, Manifest
 
 Location: TypeAlias = str | PathLike[str]
 
 DEFAULT = "taiyaku-work"
-MANIFEST, LOCK = "workspace.json", ".lock"
-LITTER = {".DS_Store", "Thumbs.db", "desktop.ini", LOCK}
+LOCK = ".lock"
 
 
 class _Version(msgspec.Struct):
@@ -67,7 +67,7 @@ class Workspace:
         try:
             lock.acquire()
         except Timeout:
-            raise WorkspaceError(f"another taiyaku command is writing to {folder}; wait until it ends") from None
+            raise WorkspaceBusy(f"another taiyaku command is writing to {folder}; wait until it ends") from None
         try:
             if not (folder / MANIFEST).exists():
                 cls(folder, Manifest(FORMAT, uuid.uuid4().hex[:12])).save()
@@ -100,4 +100,4 @@ class Workspace:
 
 
 def _is_users(path: Path) -> bool:
-    return path.name not in LITTER and not path.name.startswith(UNFINISHED)
+    return path.name not in {*LITTER, LOCK} and not path.name.startswith(UNFINISHED)

@@ -3,7 +3,7 @@ import shutil
 import uuid
 
 import pytest
-from helpers import EN, JA
+from helpers import EN, JA, KEYWORDS
 from stand_in import StandIn
 
 from taiyaku import miner
@@ -24,6 +24,20 @@ def mined(tmp_path_factory):
 def workspace(mined, tmp_path):
     """A copy of the mined example that a test may change."""
     return shutil.copytree(mined, tmp_path / "work")
+
+
+@pytest.fixture(scope="session")
+def aligned(tmp_path_factory):
+    """The example's keyword lists, aligned and joined once."""
+    folder = tmp_path_factory.mktemp("aligned") / "work"
+    miner.keywords(KEYWORDS, workspace=folder)
+    miner.pivot(workspace=folder)
+    return folder
+
+
+@pytest.fixture
+def aligned_copy(aligned, tmp_path):
+    return shutil.copytree(aligned, tmp_path / "aligned")
 
 
 @pytest.fixture(scope="session")

@@ -10,6 +10,7 @@ from taiyaku.miner.tables import read_table
 ROOT = Path(__file__).parent.parent
 JA, EN = ROOT / "examples/ja.jsonl", ROOT / "examples/en.jsonl"
 TRUE_PAIRS = {(row["ja"], row["en"]) for row in read_table(ROOT / "tests/example_pairs.tsv")}
+KEYWORDS, TRUE_KEYWORDS = ROOT / "examples/keywords.jsonl", read_table(ROOT / "tests/example_keywords.tsv")
 COMMAND = [sys.executable, "-P", "-c", "from taiyaku.cli import main; main()"]
 
 

@@ -4,6 +4,7 @@ import re
 import unicodedata
 import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import date, datetime
 
 from dateutil import parser
@@ -18,6 +19,22 @@ YEAR_FIRST = re.compile(rf"(?:(\d{{4}})|({'|'.join(ERAS)}) ?(\d\d?|元)) ?[-/.�
 YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})(?!\d)")
 ALL_SHORT = re.compile(r"\d\d?[-/.]\d\d?[-/.]\d\d?(?!\d)")
 UNIX_TIME = re.compile(r"(\d{9,10})(?:\d{3}|\.\d+)?")
+MONTHS = "(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+IN_NAME = re.compile(
+    rf"(?<!\d)(?:(?:19|20)\d\d(?:[-/. 年]\d\d?[-/. 月]\d\d?|\d{{4}}(?=(?:\d{{4}}|\d{{6}})?(?!\d)))"
+    rf"|(?:令和|平成|昭和)(?:\d\d?|元)年\d\d?月\d\d?|\d\d?[-.]\d\d?[-.](?:19|20)\d\d"
+    rf"|\d\d?[- ]?{MONTHS}[- ]?(?:19|20)\d\d|{MONTHS}[- ]\d\d?,?[- ](?:19|20)\d\d)"
+)
+
+
+def date_in_name(name: str) -> str:
+    """The last date in a file's path, as written. Digits that make no date are just a number."""
+    for written in reversed(IN_NAME.findall(unicodedata.normalize("NFKC", name).replace("_", "-"))):
+        for day_first in (True, False):
+            with suppress(ValueError, OverflowError):
+                _read(written, day_first, not day_first)
+                return str(written)
+    return ""
 
 
 def day_of(when: date) -> int:

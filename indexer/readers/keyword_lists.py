@@ -10,6 +10,7 @@ from pathlib import Path
 import msgspec
 
 from taiyaku.indexer.errors import InputError
+from taiyaku.indexer.readers.folders import files_of
 from taiyaku.indexer.readers.headers import (
     HEAD_ROWS,
     LANGUAGE_COLUMNS,
@@ -17,8 +18,8 @@ from taiyaku.indexer.readers.headers import (
     named_columns,
 )
 from taiyaku.indexer.readers.jsonl import read_objects
-from taiyaku.indexer.readers.tables import sheets
-from taiyaku.indexer.readers.text import one_line, usual_width
+from taiyaku.indexer.readers.tables import TABLES, sheets
+from taiyaku.indexer.readers.text import kind_of, one_line, usual_width
 
 MAX_KEYWORDS, MAX_KEYWORD_LENGTH, MAX_LIST_LENGTH = 200, 500, 5000
 OTHER_COLUMNS = {
@@ -42,17 +43,10 @@ class KeywordList(msgspec.Struct, array_like=True, gc=False):
 
 
 def read_keyword_lists(path: Path, encoding: str | None = None) -> Iterator[tuple[str, KeywordList]]:
-    """Each record with its place, from a file or from the XML files of a folder."""
-    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
-    if path.is_dir() or suffix in (".xml", ".nxml"):
-        files = (
-            sorted(file for file in path.rglob("*") if file.suffix.lower() in (".xml", ".nxml"))
-            if path.is_dir()
-            else [path]
-        )
-        records = chain.from_iterable(map(_jats, files))
-    else:
-        records = _json(path, encoding) if suffix in (".jsonl", ".ndjson", ".json") else _table(path, encoding)
+    """Each record with its place, from a file or from the files of a folder."""
+    readers = dict.fromkeys((".xml", ".nxml"), _jats) | dict.fromkeys((".jsonl", ".ndjson", ".json"), _json)
+    files = [file for file in files_of(path) if file == path or kind_of(file) in (*readers, *TABLES)]
+    records = chain.from_iterable(readers.get(kind_of(file), _table)(file, encoding) for file in files)
     for place, record in records:
         for language, keywords in record.keywords.items():
             text = "\0".join(keywords)
@@ -136,7 +130,7 @@ def _table(path: Path, encoding: str | None) -> Iterator[tuple[str, KeywordList]
             yield f"{where}, line {line}", KeywordList(name, split_cells(values), abstract)
 
 
-def _jats(path: Path) -> Iterator[tuple[str, KeywordList]]:
+def _jats(path: Path, encoding: str | None) -> Iterator[tuple[str, KeywordList]]:
     from taiyaku.indexer.readers.markup import children, language_of, parse_xml, text_of
 
     articles = list(parse_xml(path).iter("{*}article-meta"))

@@ -8,7 +8,16 @@ from lxml import etree
 from taiyaku.indexer.errors import InputError
 
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
-THREE_LETTER_CODES = {"jpn": "ja", "jp": "ja", "eng": "en", "zho": "zh", "chi": "zh"}
+OTHER_CODES = {
+    "jpn": "ja",
+    "jp": "ja",
+    "eng": "en",
+    "zho": "zh",
+    "chi": "zh",
+    "japanese": "ja",
+    "english": "en",
+    "chinese": "zh",
+}
 
 
 def parse_xml(path: Path, keep_comments: bool = False) -> etree._Element:
@@ -26,9 +35,8 @@ def parse_xml(path: Path, keep_comments: bool = False) -> etree._Element:
         raise InputError(f"{path}, line {error.lineno}: the XML is not well formed ({error.msg})") from None
     for entity in root.iter(etree.Entity):
         if f"{entity.name};" not in html5:  # type: ignore[attr-defined]
-            raise InputError(
-                f"{path}, line {entity.getparent().sourceline}: the entity {entity.text} is not expanded; write its text out"
-            )  # type: ignore[union-attr]
+            line = next(entity.iterancestors()).sourceline
+            raise InputError(f"{path}, line {line}: the entity {entity.text} is not expanded; write its text out")
         entity.tail = html5[f"{entity.name};"] + (entity.tail or "")  # type: ignore[attr-defined]
     etree.strip_elements(root, etree.Entity, with_tail=False)
     return root
@@ -50,4 +58,4 @@ def language_of(element: etree._Element) -> str:
     """The nearest xml:lang, without its region."""
     tags = (node.get(XML_LANG) or node.get("lang") for node in (element, *element.iterancestors()))
     code = next(filter(None, tags), "").lower().replace("_", "-").partition("-")[0]
-    return THREE_LETTER_CODES.get(code, code)
+    return OTHER_CODES.get(code, code)

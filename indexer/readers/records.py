@@ -1,6 +1,7 @@
 """Named values, from any format, to a document."""
 
 import re
+import reprlib
 from collections.abc import Mapping
 from functools import lru_cache
 
@@ -20,39 +21,50 @@ FIELD_NAMES = {
     "translation": "translation 翻訳 訳文 機械翻訳",
 }
 CATEGORY_SEPARATORS = re.compile(r"[;；|\n]")
+PRINTED_LIST = re.compile(r"""\[\s*(?:["'].*["'])?\s*\]""", re.DOTALL)  # As pandas saves one in a cell.
+
+Columns = tuple[tuple[str, str], ...]  # Fields, each with the name that the user gave for it.
 
 
 @lru_cache(maxsize=1024)
-def recognise(names: tuple[str, ...]) -> dict[str, str]:
-    """Which of a record's names holds each field; the more usual name wins."""
+def recognise(names: tuple[str, ...], columns: Columns = ()) -> dict[str, str]:
+    """Which of a record's names holds each field: the one that the user gave, or else the most usual."""
     written = {plain_name(name): name for name in reversed(names)}
-    found = {
-        field: [written[name] for name in usual.split() if name in written] for field, usual in FIELD_NAMES.items()
-    }
-    return {field: candidates[0] for field, candidates in found.items() if candidates}
+    found = {field: written[plain_name(name)] for field, name in columns if plain_name(name) in written}
+    for field, usual in FIELD_NAMES.items():
+        free = (written[name] for name in usual.split() if name in written and written[name] not in found.values())
+        if field not in found and (name := next(free, None)):
+            found[field] = name
+    return found
 
 
-def to_document(record: Mapping[str, object], place: str, default_id: str) -> Document:
-    values = {field: record[name] for field, name in recognise(tuple(record)).items()}
+def to_document(record: Mapping[str, object], place: str, default_id: str, columns: Columns = ()) -> Document:
+    values = {field: record[name] for field, name in recognise(tuple(record), columns).items()}
     if "text" not in values:
         found = ", ".join(list(record)[:12]) or "nothing"
-        raise InputError(f'{place}: the document has no "text" field (found: {found})')
+        raise InputError(f'{place}: the document has no "text" field (found: {found}). Name it with --column text=NAME')
     name, title, text, translation, day = (
         _string(values.get(field), field, place) for field in ("id", "title", "text", "translation", "date")
     )
     if max(len(title) + len(text), len(translation)) > MAX_DOCUMENT:
         raise InputError(f"{place}: the document is longer than {MAX_DOCUMENT:,} characters; split it")
-    categories = _categories(values.get("categories"), place)
+    categories = category_paths(values.get("categories"), place)
     return Document(one_line(name) or default_id, one_line(title), text, translation, day, categories, place)
 
 
 def _string(value: object, field: str, place: str) -> str:
     if isinstance(value, list | dict | bool):
-        raise InputError(f'{place}: "{field}" must be text, not {str(value)[:60]}')
+        raise InputError(f'{place}: "{field}" must be text, not {reprlib.repr(value)}')
+    if isinstance(value, float):  # A column of numbers with gaps is stored as floats.
+        return "" if value != value else str(int(value) if value.is_integer() else value)
+    if isinstance(value, bytes):
+        raise InputError(f'{place}: "{field}" must be text, not bytes')
     return "" if value is None else str(value).strip()
 
 
-def _categories(value: object, place: str) -> tuple[str, ...]:
+def category_paths(value: object, place: str) -> tuple[str, ...]:
+    if isinstance(value, str) and PRINTED_LIST.fullmatch(value):
+        value = [found[2] for found in re.finditer(r"""(["'])(.*?)\1""", value)]
     written = value if isinstance(value, list) else CATEGORY_SEPARATORS.split(_string(value, "categories", place))
     paths = [category_path(_string(item, "categories", place)) for item in written]
     if any(path.count("/") >= MAX_CATEGORY_DEPTH for path in paths):

@@ -11,7 +11,9 @@ from taiyaku.indexer.readers.archives import check_expansion
 from taiyaku.indexer.readers.text import MAX_LINE, numbered_lines
 
 DELIMITERS = "\t,;|"
+SAMPLE_LINES = 200
 SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
+TABLES = (".csv", ".tsv", ".tab", *SPREADSHEETS)
 
 Rows = Iterator[tuple[int, list[str]]]  # Each row that is not empty, with the line it starts on.
 
@@ -53,9 +55,8 @@ def _as_text(value: object) -> str:
 
 def _delimited_rows(path: Path, encoding: str | None) -> Rows:
     lines = (line for _, line in numbered_lines(path, encoding))
-    head = list(islice(lines, 200))
-    csv.field_size_limit(MAX_LINE)
-    delimiter = max(DELIMITERS, key=lambda candidate: _regularity(head, candidate))
+    head = list(islice(lines, SAMPLE_LINES))
+    delimiter = delimiter_of(head)
     # Tab-separated files are often written without quoting, where a quotation mark is just a character.
     quoted = delimiter != "\t" or _quotes_balance(path, encoding)
     reader = csv.reader(
@@ -70,6 +71,11 @@ def _delimited_rows(path: Path, encoding: str | None) -> Rows:
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"{path}, line {line}: the quotation marks of this row do not pair up ({error})") from None
+
+
+def delimiter_of(lines: list[str]) -> str:
+    csv.field_size_limit(MAX_LINE)
+    return max(DELIMITERS, key=lambda candidate: _regularity(lines[:SAMPLE_LINES], candidate))
 
 
 def _regularity(lines: list[str], delimiter: str) -> int:

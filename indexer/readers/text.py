@@ -32,6 +32,11 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
+def kind_of(path: Path) -> str:
+    """The extension in lower case, under any .gz."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
 def open_bytes(path: Path) -> IO[bytes]:
     return cast(IO[bytes], gzip.open(path)) if path.suffix.lower() == ".gz" else path.open("rb")
 

@@ -1,65 +1,71 @@
 // Tabs, filters and paging. Only the rows in view are drawn, so a large glossary stays quick.
+// A `source`, the report's or the review's, supplies the tabs, the filters' options and the rows.
 
 const PAGE = 100;
-const fold = (text) => text.normalize("NFKC").toLowerCase().replace(/[ぁ-ゖ]/g, (kana) => String.fromCharCode(kana.charCodeAt(0) + 0x60));
+const page = { source: null, name: null, rows: [], query: 0 };
+const $ = (selector) => document.querySelector(selector);
+const columnsOf = (name) => [...VIEWS[name].columns, ...(page.source.columns ?? [])];
 
-function parse(text) {
-  const [header, ...lines] = text.split("\n").slice(0, -1);
-  const names = header.split("\t");
-  return lines.map((row) => {
-    const cells = row.split("\t"), record = {};
-    names.forEach((name, column) => { record[name] = cells[column]; });
-    return record;
-  });
-}
-
-const tables = Object.fromEntries(Object.entries(JSON.parse(document.getElementById("tables").textContent)).map(([name, text]) => [name, parse(text)]));
-const page = { name: null, rows: [], drawn: 0 };
-
-function openTab(name) {
-  const view = VIEWS[name];
+async function openTab(name) {
+  const found = await page.source.options(name);
   page.name = name;
   for (const tab of document.querySelectorAll("nav button")) tab.setAttribute("aria-selected", tab.value === name);
-  const selects = view.filters.map((filter) => element("select", { "aria-label": filter.label, onchange: applyFilters },
-    element("option", { value: "" }, filter.label),
-    filter.options(tables[name]).map((value) => element("option", { value }, filter.name?.(value) ?? value))));
-  const search = element("input", { type: "search", placeholder: "Search in either language", "aria-label": "Search", oninput: applyFilters });
-  document.getElementById("filters").replaceChildren(search, ...selects, element("output", {}));
-  applyFilters();
+  const selects = [...VIEWS[name].filters, ...(page.source.filters ?? [])].map((filter) => {
+    const { label, options } = FILTERS[filter];
+    return element("select", { name: filter, "aria-label": label, onchange: () => applyFilters() },
+      element("option", { value: "" }, label),
+      (options ? Object.entries(options) : found[filter].map((value) => [value, value])).map(([value, text]) => element("option", { value }, text)));
+  });
+  const search = element("input", { name: "search", type: "search", placeholder: "Search in either language", "aria-label": "Search", oninput: () => applyFilters() });
+  $("#filters").replaceChildren(search, ...selects, element("output", {}));
+  await applyFilters();
 }
 
-function applyFilters() {
-  const view = VIEWS[page.name], form = document.getElementById("filters");
-  const text = fold(form.querySelector("input").value.trim());
-  const tests = [...form.querySelectorAll("select")].flatMap(({ value }, place) => (value ? [(row) => view.filters[place].test(row, value)] : []));
-  if (text) tests.push((row) => (row.folded ??= fold(view.searched.map((column) => row[column]).join("\t"))).includes(text));
-  page.rows = tables[page.name].filter((row) => tests.every((test) => test(row)));
-  page.drawn = 0;
-  form.querySelector("output").value = `${number(page.rows.length)} of ${number(tables[page.name].length)}`;
-  document.getElementById("view").replaceChildren(
-    view.picture?.(page.rows, tables) || "",
+function ask(first, last) {
+  const filters = Object.fromEntries([...new FormData($("#filters"))].filter(([, value]) => value));
+  return page.source.rows(page.name, filters, first, last);
+}
+
+async function applyFilters(count = PAGE) {
+  const query = ++page.query, answer = await ask(0, count);
+  if (query !== page.query) return;
+  const columns = columnsOf(page.name), whole = columns.reduce((sum, [, width]) => sum + width, 0);
+  page.rows = [];
+  $("#view").replaceChildren(
+    answer.picture || "",
     element("table", {},
-      element("thead", {}, element("tr", {}, view.columns.map(([heading, width]) => element("th", { style: `width: ${width}%` }, heading)))),
+      element("thead", {}, element("tr", {}, columns.map(([heading, width]) => element("th", { style: `width: ${(100 * width) / whole}%` }, heading)))),
       element("tbody", {})),
     element("button", { class: "button more", onclick: drawMore }, "Show more"));
-  drawMore();
+  append(answer, count);
+  page.source.onDrawn?.();
 }
 
-function drawRow(row) {
-  return element("tr", {}, VIEWS[page.name].columns.map(([, , cell]) => element("td", {}, cell(row))));
+async function drawMore() {
+  // Rows that were judged may have left the filter, which moves the rest up.
+  const query = page.query, last = page.rows.length + PAGE;
+  const answer = await ask(Math.max(0, page.rows.length - (page.source.judged ?? 0)), last);
+  if (query !== page.query) return;
+  const drawn = new Set(page.rows.map(identity));
+  append({ ...answer, rows: answer.rows.filter((row) => !drawn.has(identity(row))) }, last);
 }
 
-function drawMore() {
-  document.querySelector("tbody").append(...page.rows.slice(page.drawn, (page.drawn += PAGE)).map((row) => drawRow(row)));
-  document.querySelector(".more").style.display = page.drawn < page.rows.length ? "" : "none";
+const identity = (row) => VIEWS[page.name].sides?.map((side) => row[side]).join("\t") ?? row;
+const drawRow = (row) => element("tr", { class: row.status ?? "" }, columnsOf(page.name).map(([, , cell]) => element("td", {}, cell(row))));
+
+function append({ rows, total, size }, last) {
+  page.rows.push(...rows);
+  $("tbody").append(...rows.map(drawRow));
+  $("#filters output").value = `${number(total)} of ${number(size)}`;
+  $(".more").hidden = last >= total;
 }
 
-function start() {
-  const names = Object.keys(VIEWS).filter((name) => name in tables && (tables[name].length || !VIEWS[name].optional));
-  document.getElementById("filters").onsubmit = (event) => event.preventDefault();
-  document.querySelector("nav").replaceChildren(...names.map((name) => element("button", { role: "tab", value: name, onclick: () => openTab(name) },
-    VIEWS[name].label, element("small", {}, number(tables[name].length)))));
-  if (names.length) openTab(names[0]);
+async function start(source) {
+  page.source = source;
+  const sizes = await source.tabs();
+  const names = Object.keys(VIEWS).filter((name) => name in sizes && (sizes[name] || !VIEWS[name].optional));
+  $("#filters").onsubmit = (event) => event.preventDefault();
+  $("nav").replaceChildren(...names.map((name) => element("button", { role: "tab", value: name, onclick: () => openTab(name) },
+    VIEWS[name].label, element("small", {}, number(sizes[name])))));
+  if (names.length) await openTab(names[0]);
 }
-
-addEventListener("DOMContentLoaded", start);

@@ -1,0 +1,51 @@
+"""Undoing the layout of plain text: lines that were broken to fit a width, and a title on the first."""
+
+import re
+from collections.abc import Sequence
+
+from taiyaku.indexer.readers.text import one_line
+
+WIDE = re.compile("[、-鿿！-～]")
+SENTENCE_END = re.compile(r"[。．！？.!?][」』）)”’\"']*$")
+WRAP_WIDTHS = range(36, 161)  # Columns.
+FULL = 0.8  # Of the longest line.
+MAX_TITLE = 200
+
+
+def join_lines(lines: Sequence[str]) -> str:
+    """With a space, except in Japanese and after a hyphen."""
+    joined = [lines[0]]
+    for line in lines[1:]:
+        is_closed = WIDE.match(line) or WIDE.match(joined[-1][-1:]) or re.fullmatch(r"\w-", joined[-1][-2:])
+        joined.append(line if is_closed else f" {line}")
+    return "".join(joined)
+
+
+def unwrap(text: str, is_wrapped: bool = False) -> str:
+    """A line goes on in the next if it stops in mid-sentence, where the next word would hardly have fitted."""
+    lines = [line.strip() for line in text.splitlines()]
+    widths = [len(line) + len(WIDE.findall(line)) for line in lines]
+    widest = max(widths, default=0)
+    if not is_wrapped and widest not in WRAP_WIDTHS:
+        return text
+    paragraphs: list[list[str]] = []
+    for line, previous, width in zip(lines, ["", *lines], [0, *widths], strict=False):
+        word = 2 if WIDE.match(line) else len(line.partition(" ")[0]) + 1
+        is_cut = width + word > FULL * widest and (line[:1].islower() or not SENTENCE_END.search(previous))
+        if line and previous and is_cut:
+            paragraphs[-1].append(line)
+        else:
+            paragraphs.append([line])
+    return "\n".join(map(join_lines, paragraphs))
+
+
+def titled(text: str, recorded: str = "") -> dict[str, object]:
+    """The first line is the title if it looks like one. A file's recorded title is too often left from another."""
+    first, _, rest = text.strip().partition("\n")
+    is_heading = len(first) <= MAX_TITLE and (not SENTENCE_END.search(first.strip()) or first.strip()[-1] in "!?！？")
+    stands_apart = (
+        len(first) <= MAX_TITLE and rest.startswith("\n") and "\n\n" not in rest.strip() and "\n" in rest.strip()
+    )
+    if rest.strip() and (is_heading or stands_apart or one_line(first) == one_line(recorded)):
+        return {"title": first, "text": rest}
+    return {"text": text}

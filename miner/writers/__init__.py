@@ -1,0 +1,1 @@
+"""Glossaries and sentence pairs in the formats of other tools."""
