@@ -1,7 +1,9 @@
 """A stream of documents to a corpus, on all cores."""
 
 import os
+import uuid
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain, islice
 
 from taiyaku.indexer.corpus import Catalogue, Corpus
@@ -15,9 +17,9 @@ from taiyaku.indexer.words import Tokenised
 from taiyaku.models.threads import jobs, map_ahead
 
 Batch = list[tuple[Language, str]]
-# Batches start small, to keep every core busy on a small source, and grow, since each repeats the vocabulary.
+# Batches start small, to keep every core busy on a small source, and grow, since each has a fixed cost.
 FIRST_BATCH = {"ja": 120_000, "en": 1_000_000}  # Characters.
-MAX_GROWTH = 16
+MAX_GROWTH = 4
 SMALL_SOURCE = {"ja": 14, "en": 8}  # Batches.
 LANGUAGE_SAMPLE = 500
 
@@ -88,13 +90,14 @@ class SourceAnalysis:
 
 def _tokenise_all(batches: Iterator[Batch], language: Language) -> Iterator[Tokenised]:
     """Worker processes take most of a second to start, so a small source gets threads, which Sudachi can use."""
+    work = partial(tokenise, job=uuid.uuid4().hex)
     head = list(islice(batches, SMALL_SOURCE[language] + 1))
     if len(head) <= SMALL_SOURCE[language] or jobs() == 1:
-        yield from map_ahead(tokenise, chain(head, batches), min(jobs(), 4) if language == "ja" else 1)
+        yield from map_ahead(work, chain(head, batches), min(jobs(), 4) if language == "ja" else 1)
     else:
         from joblib import Parallel, delayed
 
         workers = Parallel(
             n_jobs=jobs(), return_as="generator", batch_size=1, initializer=leave_with, initargs=(os.getpid(),)
         )
-        yield from workers(delayed(tokenise)(batch) for batch in chain(head, batches))
+        yield from workers(delayed(work)(batch) for batch in chain(head, batches))

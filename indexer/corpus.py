@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,6 +13,7 @@ import numpy as np
 from scipy import sparse
 
 from taiyaku.indexer.documents import Language, lineage
+from taiyaku.indexer.lookup import Numbering
 from taiyaku.indexer.readers.dates import UNDATED
 from taiyaku.indexer.readers.text import one_line
 from taiyaku.indexer.stored import load_array, save_arrays
@@ -56,14 +58,16 @@ class Corpus:
     @classmethod
     def assemble(cls, parts: Iterable[Tokenised], catalogue: Catalogue) -> Self:
         """Numbers words by first appearance, so the result does not depend on how the text was cut into parts."""
-        numbers: dict[Word, int] = {}
+        numbers = Numbering()
+        renumbered: dict[str, Ints] = {}
         tokens, sentences, passages = [np.empty(0, np.int32)], [np.empty(0, np.int64)], [np.empty(0, np.int64)]
         for part in parts:
-            renumbered = np.array([numbers.setdefault(word, len(numbers)) for word in part.words], np.int32)
-            tokens.append(renumbered[part.tokens])
+            earlier = renumbered.get(part.tokeniser, tokens[0]) if part.tokeniser else tokens[0]
+            renumbered[part.tokeniser] = np.append(earlier, numbers.of(part.words))
+            tokens.append(renumbered[part.tokeniser][part.tokens])
             sentences.append(part.sentence_lengths)
             passages.append(part.text_lengths)
-        columns: list[list[Any]] = [[word[column] for word in numbers] for column in range(5)]
+        columns: list[list[Any]] = [list(map(itemgetter(column), numbers)) for column in range(5)]
         starts = starts_of(np.concatenate(sentences)), starts_of(np.concatenate(passages))
         return cls(catalogue, Vocabulary(*columns), np.concatenate(tokens), *starts)
 

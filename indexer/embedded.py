@@ -55,14 +55,16 @@ def _write_postings(source: Source) -> None:
     order = np.argsort(corpus.days, kind="stable")
     keys = hashes(corpus.terms)
     by_key = np.argsort(keys)
-    postings = corpus.term_counts[order].tocsc()[:, by_key]
+    counts, ranks = corpus.term_counts, np.argsort(by_key).astype(np.int32)
+    frequencies = counts.data.clip(max=2**16 - 1).astype(np.uint16)
+    postings = sparse.csr_array((frequencies, ranks[counts.indices], counts.indptr), shape=counts.shape)[order].tocsc()
     with aside(source.folder / "postings") as folder:
         save_arrays(
             folder,
             keys=keys[by_key],
             starts=postings.indptr.astype(np.int64),
-            documents=postings.indices.astype(np.int32),
-            frequencies=postings.data.clip(max=2**16 - 1).astype(np.uint16),
+            documents=postings.indices.astype(np.int32, copy=False),
+            frequencies=postings.data,
             names=order.astype(np.int32),
             days=corpus.days[order],
             lengths=corpus.term_counts.sum(axis=1)[order].astype(np.int32),

@@ -3,9 +3,10 @@
 import os
 import re
 import time
+import uuid
 from array import array
 from collections.abc import Sequence
-from threading import Thread
+from threading import Thread, local
 from typing import Any
 
 import numpy as np
@@ -22,21 +23,12 @@ CLOSERS = frozenset("」』）】)]”’\"'")
 ABBREVIATION = re.compile(
     r"[A-Z]|Mrs?|Ms|Dr|Prof|St|Mt|No|Vol|Jr|Sr|Inc|Co|Corp|Ltd|Gen|Sen|Rep|Gov|Rev|Fig|vs|e\.g|i\.e"
 )
+TERMINAL, FULL_STOP, CLOSER, OPENER, ABBREVIATED, NEW_LINE = (1 << bit for bit in range(6))
+OPENING = "\0"
+SPACE_AFTER_SPACE, LONE_SPACE = re.compile(r" (?<=\s )"), re.compile(r" (?<=\S )")
+MAX_REMEMBERED = 600_000  # Chunks.
 
-
-class _Numbering(dict[Any, int]):
-    """Numbers each new word as it first appears."""
-
-    def __init__(self) -> None:
-        self.words: list[Word] = []
-
-    def add(self, key: object, word: Word) -> int:
-        self[key] = number = len(self.words)
-        self.words.append(word)
-        return number
-
-    def __missing__(self, surface: str) -> int:
-        return self.add(surface, english.describe(surface))
+_local = local()
 
 
 def leave_with(parent: int) -> None:
@@ -51,46 +43,106 @@ def leave_with(parent: int) -> None:
         Thread(target=watch, daemon=True).start()
 
 
-def tokenise(texts: Sequence[tuple[Language, str]]) -> Tokenised:
-    numbering = _Numbering()
-    known = numbering.get
-    tokens = array("i")
-    text_starts = [0]
-    sudachi = None
-    for language, written in texts:
-        text = usual_width(written).replace("\r\n", "\n").replace("\r", "\n").strip()
-        if language == "en":
-            tokens.extend(map(numbering.__getitem__, english.TOKEN.findall(text)))
-        elif text:
-            sudachi = sudachi or japanese.new_tokenizer()
-            for piece in japanese.pieces(text):
-                for morpheme in sudachi.tokenize(piece):
-                    number = known(key := (morpheme.surface(), morpheme.word_id()))
-                    tokens.append(numbering.add(key, japanese.describe(morpheme)) if number is None else number)
-        text_starts.append(len(tokens))
-    numbers = np.array(tokens, np.int32)
-    starts = _sentence_starts([word[0] for word in numbering.words], numbers, np.array(text_starts))
-    return Tokenised(numbering.words, numbers, np.diff(starts), np.diff(np.searchsorted(starts, text_starts)))
+def tokenise(texts: Sequence[tuple[Language, str]], job: str = "") -> Tokenised:
+    """Within one job, each thread or process describes a word only the first time it meets it."""
+    if not job:
+        return Tokeniser().tokenise(texts)
+    if getattr(_local, "job", None) != job or len(_local.tokeniser) > MAX_REMEMBERED:
+        _local.job, _local.tokeniser = job, Tokeniser()
+    tokeniser: Tokeniser = _local.tokeniser
+    return tokeniser.tokenise(texts)
 
 
-def _sentence_starts(
-    surfaces: list[str], tokens: NDArray[np.int32], text_starts: NDArray[np.int64]
-) -> NDArray[np.int64]:
-    bare = [surface.strip() for surface in surfaces]
+class Tokeniser(dict[Any, int]):
+    """Numbers the chunks of a text as they first appear: Sudachi's morphemes, or English up to the next space.
 
-    def where(test: list[bool], back: int = 0) -> NDArray[np.bool_]:
-        """Whether the word `back` places before each token passes the test."""
-        return np.concatenate([np.zeros(back, bool), np.array(test, bool)[tokens]])[: len(tokens)]
+    Most English chunks recur, so the pattern that splits them into words seldom has to run.
+    """
 
-    terminal = [word in TERMINALS for word in bare]
-    closer = [word in CLOSERS and word == surface for word, surface in zip(bare, surfaces, strict=True)]
-    opener = [surface[:1].isspace() and not word[:1].islower() for word, surface in zip(bare, surfaces, strict=True)]
-    abbreviation = [len(word) < 5 and bool(ABBREVIATION.fullmatch(word)) for word in bare]
-    after_full_stop = where([word in ("。", "！", "？") for word in bare], 1) & ~where(closer) & ~where(terminal)
-    after_period = (where(terminal, 1) & ~where(abbreviation, 2)) | (where(terminal, 2) & where(closer, 1))
-    begins = np.append(
-        where(["\n" in surface for surface in surfaces]) | after_full_stop | after_period & where(opener), True
+    def __init__(self) -> None:
+        self._name = uuid.uuid4().hex
+        self._english: dict[str, int] = {}
+        self._new: list[Word] = []
+        self._roles = array("B")  # For each word, its part in ending a sentence.
+        self._chunk_words, self._chunk_starts = array("i"), array("i", [0])
+        self._sudachi: Any = None
+
+    def __missing__(self, chunk: str) -> int:
+        for surface in english.TOKEN.findall(chunk[1:] if chunk[:1] == OPENING else f" {chunk}"):
+            if (number := self._english.get(surface)) is None:
+                number = self._english[surface] = self._add_word(english.describe(surface))
+            self._chunk_words.append(number)
+        return self._end_chunk(chunk)
+
+    def _add_word(self, word: Word) -> int:
+        self._new.append(word)
+        self._roles.append(_role(word[0]))
+        return len(self._roles) - 1
+
+    def _end_chunk(self, key: object) -> int:
+        self[key] = number = len(self)
+        self._chunk_starts.append(len(self._chunk_words))
+        return number
+
+    def tokenise(self, texts: Sequence[tuple[Language, str]]) -> Tokenised:
+        chunks: list[int] = []
+        text_starts = [0]
+        for language, written in texts:
+            if text := usual_width(written).replace("\r\n", "\n").replace("\r", "\n").strip():
+                chunks += self._japanese(text) if language == "ja" else map(self.__getitem__, _chunks(text))
+            text_starts.append(len(chunks))
+        numbers, bounds = np.array(chunks, np.int32), np.array(self._chunk_starts, np.int32)
+        lengths = np.diff(bounds)[numbers]
+        before = np.append(0, np.cumsum(lengths))
+        tokens = np.array(self._chunk_words, np.int32)[
+            np.repeat(bounds[numbers] - before[:-1], lengths) + np.arange(before[-1])
+        ]
+        starts = _sentence_starts(np.array(self._roles, np.uint8)[tokens], before[text_starts])
+        words, self._new = self._new, []
+        return Tokenised(
+            words, tokens, np.diff(starts), np.diff(np.searchsorted(starts, before[text_starts])), self._name
+        )
+
+    def _japanese(self, text: str) -> list[int]:
+        self._sudachi = self._sudachi or japanese.new_tokenizer()
+        numbers, known = [], self.get
+        for piece in japanese.pieces(text):
+            for morpheme in self._sudachi.tokenize(piece):
+                if (number := known(key := (morpheme.word_id(), morpheme.surface()))) is None:
+                    self._chunk_words.append(self._add_word(japanese.describe(morpheme)))
+                    number = self._end_chunk(key)
+                numbers.append(number)
+        return numbers
+
+
+def _chunks(text: str) -> list[str]:
+    """Each stands for a space and itself, except the first, which is marked. Other white space stays inside."""
+    marked = OPENING + text.replace(OPENING, "\ufffd")
+    return LONE_SPACE.split(marked) if SPACE_AFTER_SPACE.search(marked) else marked.split(" ")
+
+
+def _role(surface: str) -> int:
+    word = surface.strip()
+    return (
+        TERMINAL * (word in TERMINALS)
+        | FULL_STOP * (word in ("。", "！", "？"))
+        | CLOSER * (surface in CLOSERS)
+        | OPENER * (surface[:1].isspace() and not word[:1].islower())
+        | ABBREVIATED * (len(word) < 5 and bool(ABBREVIATION.fullmatch(word)))
+        | NEW_LINE * ("\n" in surface)
     )
+
+
+def _sentence_starts(roles: NDArray[np.uint8], text_starts: NDArray[np.int64]) -> NDArray[np.int64]:
+    padded = np.concatenate([np.zeros(2, np.uint8), roles])
+
+    def where(role: int, back: int = 0) -> NDArray[np.bool_]:
+        """Whether the word `back` places before each token has the role."""
+        return np.asarray(padded[2 - back : len(padded) - back] & role > 0)
+
+    after_full_stop = where(FULL_STOP, 1) & ~where(CLOSER | TERMINAL)
+    after_period = (where(TERMINAL, 1) & ~where(ABBREVIATED, 2)) | (where(TERMINAL, 2) & where(CLOSER, 1))
+    begins = np.append(where(NEW_LINE) | after_full_stop | after_period & where(OPENER), True)
     begins[text_starts] = True
     starts = np.flatnonzero(begins)
     for long in np.flatnonzero(np.diff(starts) > MAX_SENTENCE):

@@ -5,8 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 
 import numpy as np
+from rapidfuzz import process
 from rapidfuzz.fuzz import ratio
 from scipy import sparse
 
@@ -27,6 +29,7 @@ SENSE_DECAY, GLOSS_DECAY = 0.75, 0.9
 MAX_SENSES, MAX_GLOSSES = 6, 6
 PART_STRENGTH = 0.25  # For the parts of a word that no dictionary has, such as 寺 in 仁和寺.
 LOAN_LIKENESS = 55  # Percent.
+MAX_ALIKE = 300  # English spellings that one loan is compared with, unless one fits exactly.
 
 
 @dataclass(frozen=True)
@@ -183,19 +186,22 @@ class Translator:
         words = {lemma: term for lemma, term in pairs if term >= 0 and lemma.isalpha()}
         spoken = sounds.loan_spellings(sounds.romanise([ja.terms[unit] for unit in unexplained]))
         wanted = sounds.skeletons(spoken)
-        alike: dict[str, list[tuple[str, int]]] = {skeleton: [] for skeleton in wanted if len(skeleton) > 1}
+        alike: dict[str, dict[str, set[int]]] = {skeleton: {} for skeleton in wanted if len(skeleton) > 1}
         for spellings, sources in sounds.loan_variants(list(words)):
             for skeleton, spelling, word in zip(sounds.skeletons(spellings), spellings, sources, strict=True):
                 if skeleton in alike:
-                    alike[skeleton].append((spelling, words[word]))
+                    alike[skeleton].setdefault(spelling, set()).add(words[word])
+        # Words are in order of first appearance, so in a crowd of like words the common ones come first.
+        rivals = {skeleton: list(islice(found, MAX_ALIKE)) for skeleton, found in alike.items()}
         for unit, sound, skeleton in zip(unexplained, spoken, wanted, strict=True):
-            ranked = sorted(
-                {(ratio(sound, spelling), term) for spelling, term in alike.get(skeleton, ())}, reverse=True
-            )
-            needed = LOAN_LIKENESS + 10 * max(0, 4 - len(skeleton))
-            for likeness, term in ranked[:3]:
-                if likeness >= max(needed, ranked[0][0] - 10):
-                    _raise(units[unit], (term,), likeness / 100)
+            if found := alike.get(skeleton):
+                needed = LOAN_LIKENESS + 10 * max(0, 4 - len(skeleton))
+                options = [sound] if sound in found and len(found) > MAX_ALIKE else rivals[skeleton]
+                best = process.extract(sound, options, scorer=ratio, limit=3, score_cutoff=needed)
+                ranked = [(likeness, term) for spelling, likeness, _ in best for term in sorted(found[spelling])]
+                for likeness, term in ranked[:3]:
+                    if likeness >= ranked[0][0] - 10:
+                        _raise(units[unit], (term,), likeness / 100)
 
     def _table(self, units: list[Strengths]) -> Matrix:
         rows = owners(starts_of([len(unit) for unit in units]))

@@ -39,7 +39,8 @@ MAX_TERM = 60
 
 
 class Tokenised(NamedTuple):
-    words: list[Word]
-    tokens: NDArray[Any]  # Numbers in `words`.
+    words: list[Word]  # They continue those of earlier parts from the same `tokeniser`.
+    tokens: NDArray[Any]  # Numbers in all those words.
     sentence_lengths: NDArray[Any]  # In tokens.
     text_lengths: NDArray[Any]  # In sentences.
+    tokeniser: str = ""

@@ -71,7 +71,8 @@ def _changes(sheet: str, rows: list[tuple[int, list[str]]]) -> Iterator[Change |
                 raise InputError(f"{sheet}, line {line}: the {name} must be {allowed} or empty, not {fields[name]!r}")
             fields[name] = answer
         if before is None:
-            yield Change(table, (first, second), **fields | {"status": fields.get("status") or "accepted"})
+            fields["status"] = fields.get("status") or "accepted"
+            yield Change(table, (first, second), **fields)
             continue
         fields = {name: value for name, value in fields.items() if value.split() != getattr(before, name).split()}
         if (first, second) != tuple(map(one_line, before.pair)):

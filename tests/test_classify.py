@@ -76,7 +76,7 @@ def test_run_places_uncategorised_documents_apart_from_the_users_own(tmp_path):
     again = [record | {"id": f"new-{record['id']}", "categories": []} for record in records(EN)]
     miner.run(JA, write_jsonl(tmp_path / "en.jsonl", records(EN) + again), workspace=tmp_path / "work")
     own = {(f"new-{record['id']}", category) for record in records(EN) for category in record["categories"]}
-    placed = pairs_in(tmp_path / "work", "predicted.tsv", ("id", "category"))
+    placed = set({row["id"]: row["category"] for row in table(tmp_path / "work", "predicted.tsv")[::-1]}.items())
     assert len(placed & own) >= 10 and len(placed & own) > 0.8 * len(placed)
     name, category = min(placed & own)
     title = next(record["title"] for record in again if record["id"] == name)

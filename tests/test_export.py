@@ -153,7 +153,9 @@ def test_merging_into_a_table_loses_nothing(reviewed, tmp_path, suffix):
     saving.as_table(tmp_path / f"own{suffix}", own, "cp932", delimiter=";")
     miner.export(tmp_path / f"new{suffix}", merge=tmp_path / f"own{suffix}", workspace=reviewed, status="accepted")
     if suffix == ".xlsx":
-        assert CalamineWorkbook.from_path(tmp_path / "new.xlsx").get_sheet_by_index(0).to_python() == [
+        assert CalamineWorkbook.from_path(tmp_path / "new.xlsx").get_sheet_by_index(
+            0, load_merged_cells=False
+        ).to_python() == [
             *own,
             ["", ODD[1], ODD[0]],
         ]

@@ -37,6 +37,7 @@ def find(page, text):
     page.keyboard.insert_text(text)
     page.keyboard.press("Enter")
     expect(page.locator("tr[aria-selected]")).to_contain_text(text)
+    page.evaluate("page.loading")
 
 
 def settle(page):
@@ -82,19 +83,18 @@ def test_edit_note_and_add(workspace, review, page):
 def test_filters_and_paging_skip_no_row(workspace, review, page):
     rows = table(workspace, "terms.tsv")
     page.get_by_label("Any status").select_option("undecided")
-    page.wait_for_load_state("networkidle")
     page.keyboard.type("a" * 103)
     settle(page)
     assert set(decided(workspace)) == {(row["ja"], row["en"]) for row in rows[:103]}
     page.get_by_label("Any status").select_option("")
-    page.get_by_label("Any kind").select_option("name")
+    page.get_by_label("Any kind").select_option("noun")
     page.get_by_label("Any category").select_option("科学")
     page.get_by_label("Any score").select_option("0.5")
     page.get_by_label("New or known").select_option("unlisted")
     wanted = [
         row
         for row in rows
-        if (row["kind"], row["in_dictionary"]) == ("name", "no")
+        if (row["kind"], row["in_dictionary"]) == ("noun", "no")
         and float(row["score"]) >= 0.5
         and "科学/" in row["categories"]
     ]

@@ -26,7 +26,7 @@ def test_both_steps_of_the_papers_terms(workspace):
     first, second = (miner.terms(method="paper", steps=steps, workspace=workspace).rows() for steps in (1, 2))
     assert {row["kind"] for row in first + second} == {"verb-noun"}
     assert len({row["ja"] for row in second}) == len(second) < len(first)
-    assert ("国債を売る", "sell bond") in {(row["ja"], row["en"]) for row in second}
+    assert ("メダルを獲得する", "win medal") in {(row["ja"], row["en"]) for row in second}
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+import warnings
 import zipfile
 from collections.abc import Callable
 from functools import cache
@@ -92,7 +93,8 @@ def _html_text(fragment: str) -> str:
 
 
 def _html(path: Path, encoding: str | None) -> Fields:
-    import trafilatura
+    with warnings.catch_warnings(action="ignore"):  # About proxies, for downloads that taiyaku never makes.
+        import trafilatura
     from lxml import etree
     from trafilatura.settings import Extractor
 

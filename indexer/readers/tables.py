@@ -29,7 +29,7 @@ def sheets(path: Path, encoding: str | None = None) -> Iterator[tuple[str, Rows]
     try:
         with CalamineWorkbook.from_path(path) as book:
             for name in book.sheet_names:
-                values = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+                values = book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
                 if rows := [
                     (line, cells) for line, row in enumerate(values, 1) if any(cells := list(map(_as_text, row)))
                 ]:

@@ -2,7 +2,7 @@
 // A `source`, the report's or the review's, supplies the tabs, the filters' options and the rows.
 
 const PAGE = 100;
-const page = { source: null, name: null, rows: [], query: 0 };
+const page = { source: null, name: null, rows: [], query: 0, loading: null };
 const $ = (selector) => document.querySelector(selector);
 const columnsOf = (name) => [...VIEWS[name].columns, ...(page.source.columns ?? [])];
 
@@ -26,7 +26,9 @@ function ask(first, last) {
   return page.source.rows(page.name, filters, first, last);
 }
 
-async function applyFilters(count = PAGE) {
+const applyFilters = (count = PAGE) => (page.loading = draw(count));
+
+async function draw(count) {
   const query = ++page.query, answer = await ask(0, count);
   if (query !== page.query) return;
   const columns = columnsOf(page.name), whole = columns.reduce((sum, [, width]) => sum + width, 0);
@@ -65,7 +67,7 @@ async function start(source) {
   const sizes = await source.tabs();
   const names = Object.keys(VIEWS).filter((name) => name in sizes && (sizes[name] || !VIEWS[name].optional));
   $("#filters").onsubmit = (event) => event.preventDefault();
-  $("nav").replaceChildren(...names.map((name) => element("button", { role: "tab", value: name, onclick: () => openTab(name) },
+  $("nav").replaceChildren(...names.map((name) => element("button", { role: "tab", value: name, onclick: () => (page.loading = openTab(name)) },
     VIEWS[name].label, element("small", {}, number(sizes[name])))));
   if (names.length) await openTab(names[0]);
 }

@@ -16,7 +16,8 @@ function tell(text, tone = "") {
   $("#saved").className = tone;
 }
 
-const inTurn = (action) => { review.queue = review.queue.then(action).catch((error) => tell(`Not saved: ${error.message}`, "bad")); };
+// A key pressed while a search is under way is meant for its result.
+const inTurn = (action) => { review.queue = review.queue.then(() => Promise.allSettled([page.loading])).then(action).catch((error) => tell(`Not saved: ${error.message}`, "bad")); };
 const pairOf = (row) => VIEWS[page.name].sides.map((side) => row[side]);
 
 function select(place, scroll = true) {
