@@ -1,8 +1,7 @@
 """A stream of documents to a corpus, on all cores."""
 
-import os
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
 
@@ -10,17 +9,18 @@ from taiyaku.indexer.corpus import Catalogue, Corpus
 from taiyaku.indexer.documents import LANGUAGE_NAMES, Document, Language, Skipped, other
 from taiyaku.indexer.errors import InputError
 from taiyaku.indexer.progress import bar
-from taiyaku.indexer.readers.dates import read_days
+from taiyaku.indexer.readers.dates import UNDATED, read_days
 from taiyaku.indexer.readers.text import JAPANESE_SCRIPT
-from taiyaku.indexer.tokeniser import leave_with, tokenise
+from taiyaku.indexer.tokeniser import tokenise, warm_up
 from taiyaku.indexer.words import Tokenised
-from taiyaku.models.threads import jobs, map_ahead
+from taiyaku.indexer.workers import map_in_processes
+from taiyaku.models.threads import blocks, jobs
 
 Batch = list[tuple[Language, str]]
 # Batches start small, to keep every core busy on a small source, and grow, since each has a fixed cost.
-FIRST_BATCH = {"ja": 120_000, "en": 1_000_000}  # Characters.
-MAX_GROWTH = 4
-SMALL_SOURCE = {"ja": 14, "en": 8}  # Batches.
+FIRST_BATCH = {"ja": 60_000, "en": 400_000}  # Characters.
+MAX_GROWTH = 8
+SMALL_SOURCE = {"ja": 1_500_000, "en": 20_000_000}
 LANGUAGE_SAMPLE = 500
 
 
@@ -37,7 +37,7 @@ class SourceAnalysis:
 
     def analyse(self, documents: Iterable[Document | Skipped]) -> Corpus:
         batches = self._batches(self._checked(self._readable(documents)))
-        corpus = Corpus.assemble(_tokenise_all(batches, self.language), self._catalogue)
+        corpus = Corpus.assemble(tokenise_all(batches, self.language), self._catalogue)
         if not len(corpus):
             raise InputError(". ".join([f"{self.name}: there is no document with any text", *self.skipped[:3]]))
         self._catalogue.days.extend(read_days(self._dates, list(self._places.values())))
@@ -88,16 +88,24 @@ class SourceAnalysis:
         self._catalogue.categories.append(document.categories)
 
 
-def _tokenise_all(batches: Iterator[Batch], language: Language) -> Iterator[Tokenised]:
-    """Worker processes take most of a second to start, so a small source gets threads, which Sudachi can use."""
-    work = partial(tokenise, job=uuid.uuid4().hex)
-    head = list(islice(batches, SMALL_SOURCE[language] + 1))
-    if len(head) <= SMALL_SOURCE[language] or jobs() == 1:
-        yield from map_ahead(work, chain(head, batches), min(jobs(), 4) if language == "ja" else 1)
-    else:
-        from joblib import Parallel, delayed
+def tokenise_all(batches: Iterator[Batch], language: Language) -> Iterator[Tokenised]:
+    """A source too small to repay worker processes is tokenised here."""
+    work, head, size = partial(tokenise, job=uuid.uuid4().hex), [], 0
+    for batch in batches:
+        head.append(batch)
+        if (size := size + sum(len(text) + 10 for _, text in batch)) > SMALL_SOURCE[language]:
+            break
+    if size <= SMALL_SOURCE[language] or jobs() == 1:
+        return map(work, chain(head, batches))
+    warm_up(language)
+    return map_in_processes(work, chain(head, batches))
 
-        workers = Parallel(
-            n_jobs=jobs(), return_as="generator", batch_size=1, initializer=leave_with, initargs=(os.getpid(),)
-        )
-        yield from workers(delayed(work)(batch) for batch in chain(head, batches))
+
+def analyse_texts(language: Language, texts: Sequence[str], ids: list[str] | None = None) -> Corpus:
+    """Bare texts, such as queries, segments and keywords, a document each."""
+    step = max(1, FIRST_BATCH[language] * len(texts) // (sum(map(len, texts)) + 30 * len(texts) + 1))
+    batches = (
+        [(language, part) for text in texts[block] for part in ("", text, "")] for block in blocks(len(texts), step)
+    )
+    catalogue = Catalogue(ids or [""] * len(texts), [UNDATED] * len(texts), [()] * len(texts))
+    return Corpus.assemble(tokenise_all(batches, language), catalogue)

@@ -12,9 +12,8 @@ import msgspec
 import numpy as np
 from scipy import sparse
 
-from taiyaku.indexer.documents import Language, lineage
+from taiyaku.indexer.documents import lineage
 from taiyaku.indexer.lookup import Numbering
-from taiyaku.indexer.readers.dates import UNDATED
 from taiyaku.indexer.readers.text import one_line
 from taiyaku.indexer.stored import load_array, save_arrays
 from taiyaku.indexer.words import Tokenised, Word
@@ -70,16 +69,6 @@ class Corpus:
         columns: list[list[Any]] = [list(map(itemgetter(column), numbers)) for column in range(5)]
         starts = starts_of(np.concatenate(sentences)), starts_of(np.concatenate(passages))
         return cls(catalogue, Vocabulary(*columns), np.concatenate(tokens), *starts)
-
-    @classmethod
-    def of_texts(cls, language: Language, texts: Sequence[str], ids: list[str] | None = None) -> Self:
-        """Bare texts, such as queries and segments, analysed in this process."""
-        from taiyaku.indexer.tokeniser import tokenise
-
-        passages = [(language, passage) for text in texts for passage in ("", text, "")]
-        return cls.assemble(
-            [tokenise(passages)], Catalogue(ids or [""] * len(texts), [UNDATED] * len(texts), [()] * len(texts))
-        )
 
     @classmethod
     def join(cls, corpora: Sequence[Self]) -> Self:

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from functools import cache, lru_cache
-from typing import Any
 
 import Stemmer
 
@@ -83,15 +82,17 @@ def _analyse(word: str) -> tuple[str, str, Tag]:
 
 
 def lemmas_of(word: str) -> dict[str, tuple[str, ...]]:
-    """By part of speech."""
-    return dict(_lemmatiser()(word))
+    """By part of speech, for a word in lower case."""
+    return _lemmas().get(word, {})
 
 
 @cache
-def _lemmatiser() -> Any:
-    from lemminflect import getAllLemmas
+def _lemmas() -> dict[str, dict[str, tuple[str, ...]]]:
+    """What `getAllLemmas` answers from. It copies every answer twice, which would double the time of a new word."""
+    from lemminflect import Lemmatizer
 
-    return getAllLemmas
+    table, overrides = Lemmatizer()._getLemmaDict(), Lemmatizer()._getOverridesDict()
+    return dict(table | {word: table.get(word, {}) | lemmas for word, lemmas in overrides.items()})
 
 
 def _tag(word: str, lemmas: dict[str, tuple[str, ...]]) -> Tag:

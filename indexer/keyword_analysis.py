@@ -9,6 +9,7 @@ import numpy as np
 from msgspec.structs import replace as replace_field
 
 from taiyaku.indexer import english, sounds
+from taiyaku.indexer.analysis import analyse_texts
 from taiyaku.indexer.corpus import BODY, Catalogue, Corpus
 from taiyaku.indexer.readers.dates import UNDATED
 from taiyaku.indexer.words import Tag, Tokenised, Word
@@ -29,7 +30,7 @@ def analyse_keywords(language: str, keywords: Sequence[str]) -> Corpus:
         catalogue = Catalogue([""] * len(cut), [UNDATED] * len(cut), [()] * len(cut))
         corpus = Corpus.assemble([Tokenised(list(numbers), tokens, lengths, np.tile([0, 1, 0], len(cut)))], catalogue)
     else:
-        corpus = Corpus.of_texts("ja" if language == "ja" else "en", keywords)
+        corpus = analyse_texts("ja" if language == "ja" else "en", keywords)
     vocabulary = corpus.vocabulary
     terms = [
         term or ("" if tag == Tag.SPACE else english.fold(lemma) or "_")

@@ -8,8 +8,12 @@ from tqdm import tqdm
 Item = TypeVar("Item")
 
 
+class _Bar(tqdm):  # type: ignore[type-arg]
+    monitor_interval = 0  # Its thread would rule out forking.
+
+
 def bar(label: str, total: int | None = None, unit: str = "steps") -> "tqdm[Any]":
-    return tqdm(desc=label, total=total, unit=f" {unit}", leave=False, mininterval=0.3, dynamic_ncols=True)
+    return _Bar(desc=label, total=total, unit=f" {unit}", leave=False, mininterval=0.3, dynamic_ncols=True)
 
 
 def track(items: Iterable[Item], label: str, total: int | None = None, unit: str = "steps") -> Iterable[Item]:

@@ -1,12 +1,10 @@
 """Texts to numbered words and sentences. This is what worker processes run."""
 
-import os
 import re
-import time
 import uuid
 from array import array
 from collections.abc import Sequence
-from threading import Thread, local
+from threading import local
 from typing import Any
 
 import numpy as np
@@ -31,16 +29,11 @@ MAX_REMEMBERED = 600_000  # Chunks.
 _local = local()
 
 
-def leave_with(parent: int) -> None:
-    """Ends this worker soon after its parent is killed, instead of leaving it idle for minutes."""
-
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.3)
-        os._exit(1)
-
-    if os.getppid() == parent:  # On Windows, a launcher may stand between them.
-        Thread(target=watch, daemon=True).start()
+def warm_up(language: Language) -> None:
+    """Loads the dictionaries, so that workers forked afterwards share them."""
+    english.lemmas_of("a")
+    if language == "ja":
+        japanese.new_tokenizer()
 
 
 def tokenise(texts: Sequence[tuple[Language, str]], job: str = "") -> Tokenised:

@@ -12,7 +12,7 @@ from taiyaku.miner.manifest import SourceRecord
 from taiyaku.miner.options import Options, check, existing, for_method, given
 from taiyaku.miner.report import write_report
 from taiyaku.miner.session import Session
-from taiyaku.miner.sources import analyse_source, merged
+from taiyaku.miner.sources import analyse_both, analyse_source, merged
 from taiyaku.miner.stages import Settings, StageResult, has_changed, is_current
 from taiyaku.miner.workspace import DEFAULT, Location, Workspace
 
@@ -47,11 +47,7 @@ def run(
     with Session.start(options, create=ja is not None) as session:
         workspace, sources = session.workspace, None
         if ja is not None and en is not None:
-            reading = _reading(encoding, columns)
-            added = [
-                analyse_source(workspace, path, side, "run", reading)
-                for path, side in zip((ja, en), LANGUAGES, strict=True)
-            ]
+            added = analyse_both(workspace, ja, en, _reading(encoding, columns))
             sources = merged([source for source in workspace.manifest.sources if source.added_by != "run"], added)
         session.commit(sources)
         placement = session.ensure("placement")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from taiyaku.indexer.corpus import Corpus
+from taiyaku.indexer.analysis import analyse_texts
 from taiyaku.indexer.documents import LANGUAGE_NAMES, LANGUAGES, lineage
 from taiyaku.indexer.errors import InputError
 from taiyaku.indexer.readers.headers import (
@@ -78,7 +78,7 @@ def _segments(corpora: Corpora, path: Path, encoding: str | None) -> Material:
     numbers = [number for number, segment in enumerate(segments) if all(segment)]
     ids = [f"{path.name}:{number + 1}" for number in numbers]
     ja, en = (
-        Corpus.of_texts(language, [segments[number][side] for number in numbers], ids)
+        analyse_texts(language, [segments[number][side] for number in numbers], ids)
         for side, language in enumerate(LANGUAGES)
     )
     notes = (

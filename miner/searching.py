@@ -9,6 +9,7 @@ from itertools import pairwise
 import numpy as np
 from scipy import sparse
 
+from taiyaku.indexer.analysis import analyse_texts
 from taiyaku.indexer.corpus import BODY, Corpus
 from taiyaku.indexer.documents import LANGUAGES, Language, lineage
 from taiyaku.indexer.engine import Queries
@@ -50,7 +51,7 @@ def find(
     if len(text) > MAX_QUERY:
         raise InputError(f"the query is longer than {MAX_QUERY:,} characters")
     language: Language = "ja" if JAPANESE_SCRIPT.search(text) else "en"
-    query = Corpus.of_texts(language, [text])
+    query = analyse_texts(language, [text])
     if not query.terms:
         raise InputError(f"the query {text!r} has no word to search for; words such as “the” are not indexed")
     first, last = read_days([str(since or ""), str(until or "")], ["--from", "--to"])

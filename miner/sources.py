@@ -6,13 +6,15 @@ from typing import Any, Literal
 
 from msgspec.structs import replace
 
-from taiyaku.indexer.analysis import SourceAnalysis
+from taiyaku.indexer.analysis import SMALL_SOURCE, SourceAnalysis
 from taiyaku.indexer.documents import LANGUAGES, Document, Language, Skipped
 from taiyaku.indexer.engine import Source
 from taiyaku.indexer.errors import InputError, WorkspaceError
 from taiyaku.indexer.files import aside, digest
 from taiyaku.indexer.readers.dates import UNDATED
+from taiyaku.indexer.readers.folders import files_of
 from taiyaku.indexer.readers.sources import read_documents
+from taiyaku.indexer.workers import meanwhile
 from taiyaku.miner.manifest import SourceRecord
 from taiyaku.miner.signatures import analysis_recipe, reading_recipe, sign, stamp
 from taiyaku.miner.stages import has_changed
@@ -37,6 +39,12 @@ def analyse_source(
             return replace(known, path=str(path), added_by=added_by, stamp=seen)
     record = SourceRecord(str(path), language, added_by, key, options, seen)
     return store_analysis(workspace, record, read_documents(given, **options), str(given))
+
+
+def analyse_both(workspace: Workspace, ja: Location, en: Location, options: dict[str, Any]) -> list[SourceRecord]:
+    is_small = Path(en).exists() and sum(file.stat().st_size for file in files_of(Path(en))) < SMALL_SOURCE["en"]
+    with meanwhile(lambda: analyse_source(workspace, en, "en", "run", options), is_small) as english:
+        return [analyse_source(workspace, ja, "ja", "run", options), english()]
 
 
 def store_analysis(

@@ -63,7 +63,7 @@ class Workspace:
         elif existed and (not folder.is_dir() or any(map(_is_users, folder.iterdir()))):
             raise WorkspaceError(f"{folder} holds other files and is not a workspace. Name a new folder with -w")
         folder.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(folder / LOCK, blocking=False)
+        lock = FileLock(folder / LOCK, timeout=1)  # The workers of a killed command take a moment to let go.
         try:
             lock.acquire()
         except Timeout:

@@ -58,7 +58,9 @@ class FewExamples:
         self._positives = [
             random.permutation(members) for members in np.split(by_category.indices, by_category.indptr[1:-1])
         ]
-        self._largest = (MAX_GROWTH * known.sum(axis=0) / max(np.count_nonzero(np.diff(known.indptr)), 1)).clip(max=0.9)
+        labelled = max(np.count_nonzero(np.diff(known.indptr)), 1)
+        self._largest = (MAX_GROWTH * known.sum(axis=0) / labelled).clip(max=0.9)
+        self._rounds = ROUNDS if 2 * labelled < size else 1  # Where most have a label, few positives are hidden.
         categories = np.arange(known.shape[1])
         if len(categories) <= MAX_RIVALS:
             self.rules_ = [self._learn(categories, jobs())]
@@ -88,7 +90,7 @@ class FewExamples:
         sampled = len(self._sample)
         # At first the few positives weigh as much as all the unlabelled documents, which stand in for negatives.
         costs = np.where(known, 0.8, -0.8 * known.sum(axis=0) / len(rows))
-        for done in range(ROUNDS + 1):
+        for done in range(self._rounds + 1):
             work = zip(known.T, costs.T, strict=True)
             fits = list(
                 map_ahead(lambda columns: _cross_fit(self._features, self._width, rows, *columns), work, threads)
@@ -103,7 +105,7 @@ class FewExamples:
             scores = _contested(standard, rivals)
             shares = self._shares(scores, known, categories)
             is_rare = shares * sampled - known[:sampled].sum(axis=0) < 5  # Too few hidden positives to learn from.
-            if done == ROUNDS or is_rare.all():
+            if done == self._rounds or is_rare.all():
                 break
             trusted, outside = (
                 scores > _score_at(scores[:sampled], TRUSTED * shares),

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextvars import ContextVar, copy_context
 from functools import cache
 from threading import Lock
@@ -62,21 +62,30 @@ def blocks(size: int, step: int) -> list[slice]:
 
 
 def map_ahead(work: Callable[[Item], Result], items: Iterable[Item], threads: int) -> Iterator[Result]:
-    """Results in order, with only a few items under way, so that neither items nor results pile up."""
-    if threads == 1:
-        yield from map(work, items)
-        return
-    pool = ThreadPoolExecutor(threads)
+    return (
+        map(work, items) if threads == 1 else in_order(ThreadPoolExecutor(threads), _in_context(work), items, threads)
+    )
+
+
+def _in_context(work: Callable[[Item], Result]) -> Callable[[Item], Result]:
+    context = copy_context()
+    return lambda item: context.copy().run(work, item)
+
+
+def in_order(pool: Executor, work: Callable[[Item], Result], items: Iterable[Item], workers: int) -> Iterator[Result]:
+    """Only a few items are under way, so that neither items nor results pile up. The pool is shut down after."""
     under_way: deque[Future[Result]] = deque()
     try:
         for item in items:
-            under_way.append(pool.submit(copy_context().run, work, item))
-            if len(under_way) > 2 * threads:
+            under_way.append(pool.submit(work, item))
+            if len(under_way) > 2 * workers:
                 yield under_way.popleft().result()
         while under_way:
             yield under_way.popleft().result()
     finally:
-        pool.shutdown(cancel_futures=True)
+        for future in under_way:
+            future.cancel()
+        pool.shutdown()
 
 
 def map_blocks(work: Callable[[slice], Result], size: int, step: int) -> Iterator[Result]:

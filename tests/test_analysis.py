@@ -1,10 +1,11 @@
 import random
+import sys
 
 import numpy as np
 import pytest
 from helpers import JA, corpus_of, records
 
-from taiyaku.indexer import analysis
+from taiyaku.indexer import analysis, workers
 from taiyaku.indexer.corpus import BODY
 from taiyaku.indexer.translation import Translator
 
@@ -63,10 +64,13 @@ def test_width_makes_no_difference():
     assert corpus_of("ja", "ﾃﾞｰﾀﾍﾞｰｽとＡＰＩ").vocabulary == corpus_of("ja", "データベースとAPI").vocabulary
 
 
-def test_worker_processes_give_the_same_corpus(monkeypatch):
+@pytest.mark.parametrize("forked", [True, False])
+def test_worker_processes_give_the_same_corpus(monkeypatch, forked):
+    monkeypatch.setattr(workers, "can_fork", lambda: forked and sys.platform == "linux")
     texts = [record["text"] for record in records(JA)]
     whole = corpus_of("ja", *texts)
     monkeypatch.setitem(analysis.FIRST_BATCH, "ja", 50)
+    monkeypatch.setitem(analysis.SMALL_SOURCE, "ja", 50)
     in_batches = corpus_of("ja", *texts)
     assert in_batches.vocabulary == whole.vocabulary and np.array_equal(in_batches.tokens, whole.tokens)
 

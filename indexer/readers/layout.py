@@ -16,8 +16,8 @@ def join_lines(lines: Sequence[str]) -> str:
     """With a space, except in Japanese and after a hyphen."""
     joined = [lines[0]]
     for line in lines[1:]:
-        is_closed = WIDE.match(line) or WIDE.match(joined[-1][-1:]) or re.fullmatch(r"\w-", joined[-1][-2:])
-        is_closed = is_closed or (WIDE.search(line) and (joined[-1][-1:] + line[:1]).isdigit())
+        seam = joined[-1][-1:] + line[:1]
+        is_closed = WIDE.search(seam) or re.fullmatch(r"\w-", joined[-1][-2:]) or (seam.isdigit() and WIDE.search(line))
         joined.append(line if is_closed else f" {line}")
     return "".join(joined)
 

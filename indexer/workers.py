@@ -1,0 +1,96 @@
+"""Worker processes that end with their parent."""
+
+import io
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
+from contextlib import contextmanager
+from typing import TypeVar, cast
+
+from taiyaku.indexer.errors import TaiyakuError
+from taiyaku.models.threads import in_order, jobs, requested_jobs
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+KILLED = "a worker process was killed, perhaps for lack of memory. Try fewer --jobs"
+
+
+def can_fork() -> bool:
+    """Forking takes milliseconds where starting Python takes half a second, but is safe only without threads."""
+    return sys.platform == "linux" and threading.active_count() == 1
+
+
+def map_in_processes(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """Results in order. Each worker meets its items in order too."""
+    if multiprocessing.current_process().daemon:  # Such a process may have no children.
+        yield from map(work, items)
+        return
+    try:
+        yield from in_order(_pool(), work, items, jobs())
+    except BrokenExecutor:
+        raise TaiyakuError(KILLED) from None
+
+
+@contextmanager
+def meanwhile(work: Callable[[], Result], is_short: bool) -> Iterator[Callable[[], Result]]:
+    """Yields a call that gives the result. Short work starts at once in a forked process, which shows no progress."""
+    if not is_short or not can_fork() or jobs() == 1 or multiprocessing.current_process().daemon:
+        yield work
+        return
+    context = multiprocessing.get_context("fork")
+    (receiver, sender), parent = context.Pipe(duplex=False), os.getpid()
+
+    def run() -> None:
+        _follow(parent)
+        requested_jobs.set(1)
+        sys.stderr = io.StringIO()
+        try:
+            sender.send((work(), None))
+        except Exception as error:
+            sender.send((None, error))
+
+    def result() -> Result:
+        try:
+            value, error = receiver.recv()
+        except EOFError:
+            raise TaiyakuError(KILLED) from None
+        if error:
+            raise error
+        return cast(Result, value)
+
+    process = context.Process(target=run)
+    process.start()
+    sender.close()
+    try:
+        yield result
+    finally:
+        process.kill()
+        process.join()
+        receiver.close()
+
+
+def _pool() -> Executor:
+    if can_fork():
+        return ProcessPoolExecutor(jobs(), multiprocessing.get_context("fork"), _follow, (os.getpid(),))
+    # Unlike multiprocessing's spawn, loky does not run the user's script again in each worker.
+    from joblib.externals import loky
+
+    pool: Executor = loky.ProcessPoolExecutor(min(jobs(), 60), initializer=_follow, initargs=(os.getpid(),))
+    return pool
+
+
+def _follow(parent: int) -> None:
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.1)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to answer.
+    if sys.platform != "win32" or os.getppid() == parent:  # On Windows, a launcher may stand between them.
+        threading.Thread(target=watch, daemon=True).start()
