@@ -1,6 +1,5 @@
 """Keywords as words, each distinct keyword analysed once."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -10,7 +9,7 @@ from msgspec.structs import replace as replace_field
 
 from taiyaku.indexer import english, sounds
 from taiyaku.indexer.analysis import analyse_texts
-from taiyaku.indexer.corpus import BODY, Catalogue, Corpus
+from taiyaku.indexer.corpus import BODY, Catalogue, Corpus, Vocabulary
 from taiyaku.indexer.readers.dates import UNDATED
 from taiyaku.indexer.words import Tag, Tokenised, Word
 from taiyaku.models.arrays import Ints, spread, starts_of
@@ -49,24 +48,22 @@ def repeat_keywords(distinct: Corpus, numbers: Ints) -> Corpus:
     return replace(distinct, tokens=distinct.tokens[spread(first, last)], sentence_starts=starts_of(last - first))
 
 
-def spoken(language: str, keywords: Corpus) -> list[str]:
-    """Each keyword as it sounds, less any bracketed note, in letters that both languages can share."""
-    vocabulary = keywords.vocabulary
-    if language == "zh":
-        from taiyaku.indexer.chinese import pinyin
+def word_sounds(language: str, vocabulary: Vocabulary) -> list[str]:
+    if language != "zh":
+        romanised = zip(sounds.romanise(vocabulary.readings), vocabulary.surfaces, strict=True)
+        return [sound or english.fold(surface.strip()) for sound, surface in romanised]
+    from taiyaku.indexer.chinese import pinyin
 
-        readings = pinyin(list(set("".join(vocabulary.lemmas))))
-        parts = ["".join(readings.get(character, [character])[0] for character in lemma) for lemma in vocabulary.lemmas]
-        parts = [
-            part.replace("x", "sh").replace("q", "ch").replace("zh", "j") if not lemma.isascii() else part
-            for part, lemma in zip(parts, vocabulary.lemmas, strict=True)
-        ]
-    else:
-        romanised = sounds.romanise(vocabulary.readings)
-        parts = [
-            sound or english.fold(surface.strip())
-            for sound, surface in zip(romanised, vocabulary.surfaces, strict=True)
-        ]
-    pieces = list(map(parts.__getitem__, keywords.tokens.tolist()))
-    bounds = keywords.sentence_starts.tolist()
-    return sounds.loan_spellings([re.sub(r"(?<=.)[(（].*", "", "".join(pieces[a:b])) for a, b in pairwise(bounds)])
+    readings = {
+        character: found[0].replace("x", "sh").replace("q", "ch").replace("zh", "j")
+        for character, found in pinyin(list(set("".join(vocabulary.lemmas)))).items()
+        if not character.isascii()
+    }
+    return ["".join(readings.get(character, character) for character in lemma) for lemma in vocabulary.lemmas]
+
+
+def spoken(word_sounds: list[str], keywords: Corpus) -> list[str]:
+    """Each keyword as it sounds, less any bracketed note, in letters that both languages can share."""
+    pieces = list(map(word_sounds.__getitem__, keywords.tokens.tolist()))
+    whole = ["".join(pieces[begin:end]) for begin, end in pairwise(keywords.sentence_starts.tolist())]
+    return sounds.loan_spellings(sounds.rewrite(whole, [("(?<=.)[(（].*", "")]))

@@ -26,7 +26,7 @@ SKELETON: Rules = [("[cs]h|ts|[jz]", "s"), ("m", "n"), ("[aeiouwyh]", ""), (r"([
 OTHER_SOUNDS: list[Rules] = [[("r(?![aeiouy])", "")], [("ch", "k")], [("r(?![aeiouy])", ""), ("d?g(?=[eiy])", "j")]]
 
 
-def _rewrite(words: Sequence[str], rules: Rules) -> list[str]:
+def rewrite(words: Sequence[str], rules: Rules) -> list[str]:
     text = "\n".join(words)
     for pattern, replacement in rules:
         text = re.sub(pattern, replacement, text)
@@ -37,19 +37,19 @@ def romanise(readings: Sequence[str]) -> list[str]:
     # jaconv's time grows with the square of the number of small tsu, so they are doubled here.
     kana = jaconv.kata2hira("\n".join(readings)).replace("っ", "*").replace("ー", "").replace("ゔ", "ぶ")
     letters = jaconv.kana2alphabet(kana).split("\n") if readings else []
-    return _rewrite(letters, [(r"\*([a-z])", r"\1\1")])
+    return rewrite(letters, [(r"\*([a-z])", r"\1\1")])
 
 
 def romaji_keys(spellings: Sequence[str]) -> list[str]:
-    return _rewrite(list(map(fold, spellings)), ROMAJI)
+    return rewrite(list(map(fold, spellings)), ROMAJI)
 
 
 def reading_keys(readings: Sequence[str]) -> list[str]:
-    return _rewrite(romanise(readings), ROMAJI)
+    return rewrite(romanise(readings), ROMAJI)
 
 
 def loan_spellings(words: Sequence[str]) -> list[str]:
-    return _rewrite(words, LOAN)
+    return rewrite(words, LOAN)
 
 
 def loan_variants(words: Sequence[str]) -> Iterator[tuple[list[str], Sequence[str]]]:
@@ -57,8 +57,8 @@ def loan_variants(words: Sequence[str]) -> Iterator[tuple[list[str], Sequence[st
     yield loan_spellings(words), words
     for rules in OTHER_SOUNDS:
         affected = list(filter(re.compile(rules[-1][0]).search, words))
-        yield _rewrite(affected, rules + LOAN), affected
+        yield rewrite(affected, rules + LOAN), affected
 
 
 def skeletons(spellings: Sequence[str]) -> list[str]:
-    return _rewrite(spellings, SKELETON)
+    return rewrite(spellings, SKELETON)

@@ -1,22 +1,24 @@
 """Links between the keywords of paired lists, by each of the methods."""
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from rapidfuzz import fuzz, process
 
 from taiyaku.indexer import sounds
-from taiyaku.indexer.keyword_analysis import analyse_keywords, repeat_keywords, spoken
+from taiyaku.indexer.keyword_analysis import analyse_keywords, repeat_keywords, spoken, word_sounds
 from taiyaku.indexer.keyword_store import Column
 from taiyaku.indexer.lookup import Numbering
 from taiyaku.indexer.progress import bar
 from taiyaku.indexer.translation import Translator, UserDictionary
 from taiyaku.miner.bitext import Half, word_priors
-from taiyaku.models.arrays import Floats, Ints, best_of_each, owners, starts_of
+from taiyaku.models.arrays import Floats, Ints, best_of_each, owners, spread, starts_of
 from taiyaku.models.keyword_hmm import KeywordHmm, Lists
-from taiyaku.models.keyword_matching import KeywordMatcher
+from taiyaku.models.keyword_matching import LIKENESS_BINS, KeywordMatcher
 from taiyaku.models.threads import blocks, jobs
 from taiyaku.models.word_alignment import Cells, Side
 
@@ -44,6 +46,18 @@ class Keywords:
             np.arange(len(self.numbers)) - self.starts[owners(self.starts)], np.diff(self.word_starts)
         ).astype(np.int16)
 
+    def sounds(self, numbers: Ints) -> list[NDArray[np.object_]]:
+        """How these distinct keywords sound: in full, and by their consonants."""
+        full = spoken(self._word_sounds, repeat_keywords(self.analysed, numbers))
+        return [np.array(texts, object) for texts in (full, sounds.skeletons(full))]
+
+    @cached_property
+    def _word_sounds(self) -> list[str]:
+        return word_sounds(self.language, self.analysed.vocabulary)
+
+    def lengths(self, numbers: Ints) -> Floats:
+        return np.log(np.array([len(self.distinct[number].encode()) + 2 for number in numbers.tolist()], np.float32))
+
     @cached_property
     def words(self) -> list[str]:
         return [surface.strip() for surface in self.half.vocabulary.surfaces]
@@ -54,7 +68,7 @@ class KeywordLinks(NamedTuple):
     ja: Ints  # Places in `Keywords.numbers`.
     en: Ints
     scores: Floats
-    words: list[str]  # The word links inside each.
+    words: Callable[[Ints], list[str]]  # The word links inside some of them.
 
 
 def link_keywords(
@@ -64,15 +78,14 @@ def link_keywords(
     lists = Lists(Cells.of(ja.half.side(), en.half.side()), ja.keywords_of_words(), en.keywords_of_words())
     if method == "mono":
         pairs, rows, columns = slots.locate(slots.diagonals()[1])
-        return KeywordLinks(pairs, rows, columns, np.ones(len(pairs)), [""] * len(pairs))
+        return KeywordLinks(pairs, rows, columns, np.ones(len(pairs)), lambda links: [""] * len(links))
     if method == "default":
         matcher = KeywordMatcher()
-        with bar("Aligning keywords", matcher.iterations + 2, "passes") as progress:
+        with bar("Aligning keywords", matcher.iterations + 1, "passes") as progress:
             priors = _priors(ja, en, lists.cells, dictionary)
             progress.update()
-            likenesses = _likenesses(ja, en, slots)
-            progress.update()
-            matcher.fit(lists, slots, priors, likenesses, progress.update)
+            matcher.fit(lists, slots, priors, partial(_likenesses, ja, en, slots), progress.update)
+            del priors
         chosen, links = np.flatnonzero(matcher.chances_ > min_score), matcher.links_
         scores = matcher.chances_[chosen]
     else:
@@ -82,9 +95,12 @@ def link_keywords(
         chosen, scores = _slots_on_path(ja, lists, slots, links)
         chosen, scores = chosen[scores > min_score], scores[scores > min_score]
     pairs, rows, columns = slots.locate(chosen)
-    return KeywordLinks(
-        pairs, rows, columns, scores, _word_links(ja, en, lists, slots, chosen, links, scores * MIN_WORD_LINK)
-    )
+
+    def words(wanted: Ints) -> list[str]:
+        floors = scores[wanted] * MIN_WORD_LINK
+        return _word_links(ja, en, lists.cells, links, pairs[wanted], rows[wanted], columns[wanted], floors)
+
+    return KeywordLinks(pairs, rows, columns, scores, words)
 
 
 def _priors(ja: Keywords, en: Keywords, cells: Cells, dictionary: UserDictionary) -> Floats:
@@ -93,26 +109,20 @@ def _priors(ja: Keywords, en: Keywords, cells: Cells, dictionary: UserDictionary
     return word_priors(translation, ja.half, en.half, cells, chinese=ja.language == "zh")
 
 
-def _likenesses(ja: Keywords, en: Keywords, slots: Cells) -> list[Ints]:
-    """How alike the two keywords of each slot are in sound, and in length."""
-    ja_sounds, en_sounds = spoken(ja.language, ja.analysed), spoken("en", en.analysed)
-    strings = [[np.array(texts, object) for texts in (side, sounds.skeletons(side))] for side in (ja_sounds, en_sounds)]
-    ja_lengths, en_lengths = (
-        np.log(np.array([len(keyword.encode()) + 2 for keyword in side.distinct], np.float32)) for side in (ja, en)
-    )
-    sound, length = np.empty((2, slots.starts[-1]), np.int8)
-    for block in blocks(len(sound), 1 << 20):
-        _, rows, columns = slots.locate(np.arange(block.start, block.stop))
-        pairs, inverse = np.unique(
-            ja.numbers[rows].astype(np.int64) * len(en.distinct) + en.numbers[columns], return_inverse=True
+def _likenesses(ja: Keywords, en: Keywords, slots: Cells, wanted: Ints) -> list[Ints]:
+    """How alike the two keywords of each wanted slot are in sound, and in length."""
+    sound, length = np.empty((2, len(wanted)), np.int8)
+    for block in blocks(len(wanted), 1 << 21):
+        _, rows, columns = slots.locate(wanted[block])
+        (a, a_rows), (b, b_rows) = (
+            np.unique(side.numbers[at], return_inverse=True) for side, at in ((ja, rows), (en, columns))
         )
-        a, b = np.divmod(pairs, len(en.distinct))
         ratios = [
-            process.cpdist(left[a].tolist(), right[b].tolist(), scorer=fuzz.QRatio, workers=jobs())
-            for left, right in zip(*strings, strict=True)
+            process.cpdist(left[a_rows].tolist(), right[b_rows].tolist(), scorer=fuzz.QRatio, workers=jobs())
+            for left, right in zip(ja.sounds(a), en.sounds(b), strict=True)
         ]
-        sound[block] = ((ratios[0] + ratios[1]) // 16)[inverse]
-        length[block] = (4 * (ja_lengths[a] - en_lengths[b]) + 8).clip(0, 15)[inverse]
+        sound[block] = (ratios[0] + ratios[1]) // 16
+        length[block] = (4 * (ja.lengths(a)[a_rows] - en.lengths(b)[b_rows]) + 8).clip(0, LIKENESS_BINS - 1)
     return [sound, length]
 
 
@@ -137,19 +147,17 @@ def _slots_on_path(ja: Keywords, lists: Lists, slots: Cells, links: Floats) -> t
 
 
 def _word_links(
-    ja: Keywords, en: Keywords, lists: Lists, slots: Cells, chosen: Ints, links: Floats, floors: Floats
+    ja: Keywords, en: Keywords, cells: Cells, links: Floats, pairs: Ints, first: Ints, second: Ints, floors: Floats
 ) -> list[str]:
-    cells = np.flatnonzero(links > floors.min(initial=1))
-    found, rows, columns = _slots_of(lists, slots, cells)
-    places = np.searchsorted(chosen, found).clip(max=max(len(chosen) - 1, 0))
-    kept = np.flatnonzero((chosen[places] == found) & (links[cells] > floors[places]))
-    kept = kept[np.argsort(places[kept], kind="stable")]
-    words = (
-        ja.half.words[ja.half.aligned[rows[kept]]].astype(np.int64) * len(en.words)
-        + en.half.words[en.half.aligned[columns[kept]]]
+    """For the keywords first[i] and second[i] of the list pairs[i]: their words whose links exceed floors[i]."""
+    rows = spread(ja.word_starts[first], ja.word_starts[first + 1])
+    owner = np.repeat(np.arange(len(first)), np.diff(ja.word_starts)[first])
+    columns = spread(en.word_starts[second[owner]], en.word_starts[second[owner] + 1])
+    rows, owner = (np.repeat(values, np.diff(en.word_starts)[second[owner]]) for values in (rows, owner))
+    kept = links[cells.at(pairs[owner], rows, columns)] > floors[owner]
+    ja_words, en_words = (
+        side.half.words[side.half.aligned[at[kept]]].tolist() for side, at in ((ja, rows), (en, columns))
     )
-    distinct, numbers = np.unique(words, return_inverse=True)
-    names = [f"{ja.words[word // len(en.words)]}={en.words[word % len(en.words)]}" for word in distinct.tolist()]
-    texts = list(map(names.__getitem__, numbers.tolist()))
-    bounds = starts_of(np.bincount(places[kept], minlength=len(chosen))).tolist()
-    return [" ".join(texts[first:last]) for first, last in pairwise(bounds)]
+    texts = list(map("{}={}".format, map(ja.words.__getitem__, ja_words), map(en.words.__getitem__, en_words)))
+    bounds = starts_of(np.bincount(owner[kept], minlength=len(first))).tolist()
+    return [" ".join(texts[begin:end]) for begin, end in pairwise(bounds)]

@@ -1,6 +1,7 @@
 """The `keywords` stages, one a language: the links within each record, and the glossary that they add up to."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from taiyaku.miner.judged import without_refused
 from taiyaku.miner.keyword_links import KeywordLinks, Keywords, link_keywords
 from taiyaku.miner.known import in_general_dictionary, termbase_status
 from taiyaku.miner.stages import Outcome
-from taiyaku.models.arrays import Ints, best_of_each, logistic
+from taiyaku.models.arrays import Floats, Ints, best_of_each, logistic
 
 MIN_SCORE = 0.5
 
@@ -23,54 +24,63 @@ def build(
         min_score = MIN_SCORE if method == "default" else 0
     links = link_keywords(own, en, method, corpora.guidance.vouched_for(subject), min_score)
     ids = list(lists.texts("ids"))
-    order = np.argsort(-links.scores.round(4), kind="stable")
-    link_table = {
-        "id": _picked(ids, links.lists[order]),
-        language: _picked(own.distinct, own.numbers[links.ja[order]]),
-        "en": _picked(en.distinct, en.numbers[links.en[order]]),
-        "score": links.scores[order],
-        "words": _picked(links.words, order),
-    }
-    name = f"keywords.{subject}.tsv"
-    glossary = without_refused(
-        name, _glossary(corpora, own, en, links, ids, min_score), corpora.guidance.decisions(subject)
+    order = np.argsort(-np.rint(links.scores * 10_000).astype(np.int16), kind="stable")
+    first, second = own.numbers[links.ja], en.numbers[links.en]
+    # The words of two keywords link alike wherever the two meet, so they are read off the surest meeting.
+    _, surest, spellings = np.unique(
+        (first.astype(np.int64) * len(en.distinct) + second)[order], return_index=True, return_inverse=True
     )
-    unlinked = len(own.numbers) + len(en.numbers) - len(np.unique(links.ja)) - len(np.unique(links.en))
-    counts = {
+    link_table: dict[str, Any] = {
+        "id": _picked(ids, links.lists[order]),
+        language: _picked(own.distinct, first[order]),
+        "en": _picked(en.distinct, second[order]),
+        "score": links.scores[order],
+        "words": _picked(links.words(order[surest]), spellings),
+    }
+    best, scores, counts = _entries(own, en, links._replace(scores=links.scores[order]), order[surest], spellings)
+    kept = np.lexsort((-counts, -scores))[: np.count_nonzero(scores >= min_score)]
+    rows = surest[best[kept]].tolist()
+    terms, english, words, records = (
+        [link_table[column][row] for row in rows] for column in (language, "en", "words", "id")
+    )
+    glossary: dict[str, Any] = {language: terms, "en": english, "score": scores[kept], "count": counts[kept]}
+    if language == "ja":
+        entries = [((term,), gloss) for term, gloss in zip(terms, english, strict=True)]
+        glossary["in_dictionary"] = in_general_dictionary(entries)
+        glossary["termbase"] = [termbase_status(entry, corpora.guidance.termbase) for entry in entries]
+    name = f"keywords.{subject}.tsv"
+    glossary = without_refused(name, glossary | {"words": words, "id": records}, corpora.guidance.decisions(subject))
+    unlinked = sum(
+        len(side.numbers) - int(np.count_nonzero(np.bincount(at))) for side, at in ((own, links.ja), (en, links.en))
+    )
+    totals = {
         "lists": len(ids),
         "links": len(order),
         "keywords left unlinked": unlinked,
         "glossary entries": len(glossary["en"]),
     }
     notes = [] if len(order) else [f"No link reached {min_score:g}. Try `taiyaku keywords` with a lower --min-score."]
-    return Outcome({name: glossary, f"links.{subject}.tsv": link_table}, counts, notes)
+    return Outcome({name: glossary, f"links.{subject}.tsv": link_table}, totals, notes)
 
 
 def _picked(texts: list[str], numbers: Ints) -> list[str]:
-    return list(map(texts.__getitem__, numbers.tolist()))
+    return np.array(texts, object)[numbers].tolist()  # type: ignore[no-any-return]
 
 
-def _glossary(
-    corpora: Corpora, own: Keywords, en: Keywords, links: KeywordLinks, ids: list[str], min_score: float
-) -> dict[str, object]:
-    """Links that differ only in case are one entry, spelt in its commonest way."""
-    first, second = own.side.words[links.ja].astype(np.int64), en.side.words[links.en]
-    _, members, counts = np.unique(first * len(en.distinct) + second, return_inverse=True, return_counts=True)
-    written = own.numbers[links.ja].astype(np.int64) * len(en.distinct) + en.numbers[links.en]
-    _, spellings, spelt = np.unique(written, return_inverse=True, return_counts=True)
-    best = best_of_each(members, spelt[spellings] + links.scores / 2)
-    mass = np.bincount(members, links.scores)
+def _entries(
+    own: Keywords, en: Keywords, links: KeywordLinks, examples: Ints, spellings: Ints
+) -> tuple[Ints, Floats, Ints]:
+    """Spellings that differ only in case are one entry. Returns the commonest of each, its probability and its count.
+
+    `spellings` numbers each link's, and `examples` has a link for each number.
+    """
+    sides = own.side.words[links.ja[examples]].astype(np.int64), en.side.words[links.en[examples]]
+    _, members = np.unique(sides[0] * len(en.distinct) + sides[1], return_inverse=True)
+    best = best_of_each(members, np.bincount(spellings))
+    counts, mass = np.bincount(members[spellings]), np.bincount(members[spellings], links.scores)
     # A true pair takes up most appearances of both its keywords. The weights are from a logistic fit.
-    uses = [mass / np.bincount(side.side.words)[linked[best]] for side, linked in ((own, first), (en, second))]
-    scores = logistic(
-        0.9 - 0.54 * np.log(1.0001 - mass / counts) + 0.18 * np.log(counts) + np.log(uses[0] * uses[1] + 1e-9)
+    first, second = (
+        mass / np.bincount(whole.side.words)[side[best]] for whole, side in zip((own, en), sides, strict=True)
     )
-    order = np.lexsort((-counts, -scores.round(4)))[: np.count_nonzero(scores.round(4) >= min_score)]
-    best = best[order]
-    pairs = _picked(own.distinct, own.numbers[links.ja[best]]), _picked(en.distinct, en.numbers[links.en[best]])
-    table: dict[str, object] = {own.language: pairs[0], "en": pairs[1], "score": scores[order], "count": counts[order]}
-    if own.language == "ja":
-        entries = [([ja], english) for ja, english in zip(*pairs, strict=True)]
-        table["in_dictionary"] = in_general_dictionary(entries)
-        table["termbase"] = [termbase_status(entry, corpora.guidance.termbase) for entry in entries]
-    return table | {"words": _picked(links.words, best), "id": _picked(ids, links.lists[best])}
+    logits = 0.9 - 0.54 * np.log(1.0001 - mass / counts) + 0.18 * np.log(counts) + np.log(first * second + 1e-9)
+    return best, logistic(logits).round(4), counts

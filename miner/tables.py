@@ -2,19 +2,23 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 Row = dict[str, str]
 LIST_SEPARATOR = " | "
-BREAKS = re.compile("[\t\n\r\x00\x0b\x0c\x1c-\x1e\x85\u2028\u2029]")
+BREAKING = "\t\n\r\x00\x0b\x0c\x1c\x1d\x1e\x85\u2028\u2029"
+BREAKS = re.compile(f"[{BREAKING}]")
 
 
 def write_table(path: Path, columns: Mapping[str, Iterable[object]]) -> None:
     with path.open("w", encoding="utf-8", newline="\n") as stream:
         stream.write("\t".join(columns) + "\n")
-        stream.writelines("\t".join(row) + "\n" for row in zip(*map(_cells, columns.values()), strict=True))
+        lines = map("\t".join, zip(*map(_cells, columns.values()), strict=True))
+        while batch := list(islice(lines, 1000)):
+            stream.write("\n".join(batch) + "\n")
 
 
 def as_rows(columns: Mapping[str, Iterable[object]]) -> list[Row]:
@@ -22,11 +26,23 @@ def as_rows(columns: Mapping[str, Iterable[object]]) -> list[Row]:
     return [dict(zip(columns, row, strict=True)) for row in zip(*map(_cells, columns.values()), strict=True)]
 
 
-def _cells(values: Iterable[Any]) -> Iterable[str]:
+def _cells(values: Any) -> Iterable[str]:
+    if hasattr(values, "dtype") and values.dtype.kind == "f":
+        # Scores repeat, and formatting is slow.
+        return map(_formatted, (values.astype(float) * 10_000).round().astype(int).tolist())
     column = values.tolist() if hasattr(values, "tolist") else list(values)
-    if column and isinstance(column[0], str) and not BREAKS.search("".join(column)):
+    if column and isinstance(column[0], str) and not _has_breaks("".join(column)):
         return column
-    return map("{:.4f}".format if column and isinstance(column[0], float) else _cell, column)
+    return map(_cell, column)
+
+
+@lru_cache(maxsize=1 << 14)
+def _formatted(ten_thousandths: int) -> str:
+    return f"{ten_thousandths / 10_000:.4f}"
+
+
+def _has_breaks(text: str) -> bool:
+    return any(character in text for character in BREAKING)  # Several times quicker than the pattern.
 
 
 def _cell(value: object) -> str:

@@ -134,9 +134,5 @@ def _base_form(word: str) -> str:
 def link_strength(bitext: Bitext, pairs: Ints, ja_tokens: Ints, en_tokens: Ints) -> tuple[Floats, Floats]:
     """For pairs of aligned tokens: the chance that they are linked, and the dictionary's support."""
     cells, priors, to_ja, to_en = bitext.links
-    rows, columns = (
-        bitext.ja.before[ja_tokens] - cells.ja.starts[pairs],
-        bitext.en.before[en_tokens] - cells.en.starts[pairs],
-    )
-    at = cells.starts[pairs] + rows * np.diff(cells.en.starts)[pairs] + columns
+    at = cells.at(pairs, bitext.ja.before[ja_tokens], bitext.en.before[en_tokens])
     return np.sqrt(to_ja[at] * to_en[at]), priors[at]

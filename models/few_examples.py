@@ -58,7 +58,7 @@ class FewExamples:
         self._positives = [
             random.permutation(members) for members in np.split(by_category.indices, by_category.indptr[1:-1])
         ]
-        labelled = max(np.count_nonzero(np.diff(known.indptr)), 1)
+        labelled = max(int(np.count_nonzero(np.diff(known.indptr))), 1)
         self._largest = (MAX_GROWTH * known.sum(axis=0) / labelled).clip(max=0.9)
         self._rounds = ROUNDS if 2 * labelled < size else 1  # Where most have a label, few positives are hidden.
         categories = np.arange(known.shape[1])

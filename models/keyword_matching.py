@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from taiyaku.models.arrays import Floats, Ints
+from taiyaku.models.arrays import Floats, Ints, spread
 from taiyaku.models.keyword_hmm import Lists
 from taiyaku.models.threads import kernel, run_blocks
 from taiyaku.models.word_alignment import Cells
@@ -23,8 +23,13 @@ UNLINKED_WORD = 0.15
 # Words repeat each other's evidence, and so do neighbouring links, so each counts for less than in full.
 WORD_TRUST, ORDER_TRUST = 0.7, 0.5
 CAUTION = 0.3  # Keywords of one record are on one subject, so they look alike oftener than chance would have it.
-ORDER_BINS = 36
+ORDER_BINS, LIKENESS_BINS = 36, 16
+SAMPLE = 30_000  # Lists, to learn from what order and likeness are worth.
 SURE = 0.9
+NEGLIGIBLE = 0.002  # A list with no more doubt than this about any link is settled, and is not gone over again.
+
+
+Likenesses = Callable[[Ints], list[Ints]]  # Puts each of the given slots in a bin, once for each kind of likeness.
 
 
 class Memory(NamedTuple):
@@ -52,6 +57,9 @@ class Memory(NamedTuple):
             *map(np.zeros_like, shares),
             *shares,
         )
+
+    def copy(self) -> Self:
+        return self._replace(pairs=self.pairs.copy(), ja=self.ja.copy(), en=self.en.copy())
 
 
 @kernel
@@ -117,17 +125,17 @@ def _order_bins(chances: Floats, bins: Ints) -> None:
 def _expect(
     lists: Lists,
     slots: Cells,
-    first: int,
-    last: int,
+    pairs: Ints,
     words: Memory,
     keywords: Memory,
     priors: Floats,
     offsets: Floats,
     order: Floats,
     bins: Ints,
+    doubts: Floats,
 ) -> None:
     cells = lists.cells
-    for pair in range(first, last):
+    for pair in pairs:
         top, left = cells.ja.starts[pair], cells.en.starts[pair]
         rows, columns = cells.ja.starts[pair + 1] - top, cells.en.starts[pair + 1] - left
         ja, en = (
@@ -184,24 +192,29 @@ def _expect(
                 odds[a, b] = (fresh + remembered) / np.sqrt(linked) * order[bins[slot]] / max(height, width)
         match(odds, chances)
         _order_bins(chances, bins[start : start + height * width])
+        doubts[pair] = 0
         for a in range(height):
             for b in range(width):
                 keywords.own[start + a * width + b] = chances[a, b]
+                doubts[pair] = max(doubts[pair], min(chances[a, b], 1 - chances[a, b]))
         for row in range(rows):
             for column in range(columns):
                 a, b = lists.ja_keywords[top + row], lists.en_keywords[left + column]
-                agreed = np.sqrt(to_en[row, column] / en_given[a, column] * to_ja[row, column] / ja_given[row, b])
-                words.own[cells.starts[pair] + row * columns + column] = chances[a, b] * agreed
+                link = 0.0
+                if chances[a, b] > NEGLIGIBLE:
+                    link = np.sqrt(to_en[row, column] * to_ja[row, column] / (en_given[a, column] * ja_given[row, b]))
+                words.own[cells.starts[pair] + row * columns + column] = chances[a, b] * link
 
 
 @kernel
-def _remember(lists: Lists, slots: Cells, words: Memory, keywords: Memory) -> None:
-    for memory in (words, keywords):
-        memory.pairs[:] = memory.ja[:] = memory.en[:] = 0
-        for cell in range(len(memory.own)):
-            memory.pairs[memory.numbers[cell]] += memory.own[cell]
+def _remember(lists: Lists, slots: Cells, pairs: Ints, words: Memory, keywords: Memory) -> None:
+    """Adds these lists' links to the counts."""
     cells = lists.cells
-    for pair in range(len(slots.starts) - 1):
+    for pair in pairs:
+        for memory, starts in ((words, cells.starts), (keywords, slots.starts)):
+            for cell in range(starts[pair], starts[pair + 1]):
+                if memory.own[cell] > 0:
+                    memory.pairs[memory.numbers[cell]] += memory.own[cell]
         top, left = slots.ja.starts[pair], slots.en.starts[pair]
         height, width = slots.ja.starts[pair + 1] - top, slots.en.starts[pair + 1] - left
         linked = np.zeros(height + width)
@@ -238,33 +251,54 @@ class KeywordMatcher:
         lists: Lists,
         slots: Cells,
         priors: Floats,
-        likenesses: list[Ints],
+        likenesses: Likenesses,
         on_iteration: Callable[[], object] = lambda: None,
     ) -> Self:
-        """`slots` has the lists' keywords for words. Each of `likenesses` puts every slot in one of a few bins."""
-        words, keywords = Memory.of(lists.cells), Memory.of(slots)
+        """`slots` has the lists' keywords for words."""
+        words, keywords = settled = Memory.of(lists.cells), Memory.of(slots)
         offsets, bins = np.zeros(len(keywords.own), np.float32), np.zeros(len(keywords.own), np.int8)
-        order, pairs = np.full(ORDER_BINS, 3.0), len(slots.starts) - 1
+        size = len(slots.starts) - 1
+        order, doubts, open_lists = np.full(ORDER_BINS, 3.0), np.ones(size), np.arange(size)
+        sample = _slots_of(slots, open_lists[:: size // SAMPLE + 1])
+        sample_bins = likenesses(sample)
 
         def expect(block: slice) -> None:
-            _expect(lists, slots, block.start, block.stop, words, keywords, priors, offsets, order, bins)
+            _expect(lists, slots, open_lists[block], words, keywords, priors, offsets, order, bins, doubts)
 
         bins[slots.diagonals()[1]], order[1] = 1, 9.0
-        run_blocks(expect, pairs, BLOCK)
+        run_blocks(expect, size, BLOCK)
         diagonal, tidiness = _tidiness(slots, keywords.own)
-        for _ in range(self.iterations):
-            _remember(lists, slots, words, keywords)
-            offsets[:] = sum(_log_ratios(alike, keywords.own, 1)[alike] for alike in likenesses)
+        compared, alike = sample, sample_bins
+        for iteration in range(self.iterations):
+            if iteration:
+                is_open = doubts[open_lists] > NEGLIGIBLE
+                _remember(lists, slots, open_lists[~is_open], *settled)
+                open_lists = open_lists[is_open]
+            # Comparing is slow, so beyond the sample it is kept for the lists that counts alone do not settle.
+            if iteration == 1 and len(sample) < len(bins):
+                alike = likenesses(compared := _slots_of(slots, open_lists))
+            words, keywords = (memory.copy() for memory in settled)
+            _remember(lists, slots, open_lists, words, keywords)
+            chances = keywords.own[sample]
+            offsets[:] = 0
+            offsets[compared] = sum(
+                _log_ratios(known, chances, LIKENESS_BINS)[found]
+                for known, found in zip(sample_bins, alike, strict=True)
+            )
             offsets[diagonal] += tidiness
-            linked = keywords.own.sum(dtype=np.float64)
+            linked = keywords.ja.sum(dtype=np.float64)
             free = (len(slots.ja.words) - linked + 1) * (len(slots.en.words) - linked + 1)
             # The odds that two keywords belong together, and are not both without a partner.
-            together = min(linked * pairs * CAUTION / free, 300)
-            order[:] = np.exp(ORDER_TRUST * _log_ratios(bins, keywords.own, ORDER_BINS)) * together
-            run_blocks(expect, pairs, BLOCK)
+            together = min(linked * size * CAUTION / free, 300)
+            order[:] = np.exp(ORDER_TRUST * _log_ratios(bins[sample], chances, ORDER_BINS)) * together
+            run_blocks(expect, len(open_lists), BLOCK)
             on_iteration()
         self.chances_, self.links_ = keywords.own, words.own
         return self
+
+
+def _slots_of(slots: Cells, pairs: Ints) -> Ints:
+    return spread(slots.starts[pairs], slots.starts[pairs + 1])
 
 
 def _tidiness(slots: Cells, chances: Floats) -> tuple[Ints, float]:

@@ -40,6 +40,13 @@ class Cells(NamedTuple):
         rows, columns = np.divmod(cells - self.starts[pairs], np.diff(self.en.starts)[pairs])
         return pairs, self.ja.starts[pairs] + rows, self.en.starts[pairs] + columns
 
+    def at(self, pairs: Ints, rows: Ints, columns: Ints) -> Ints:
+        """The reverse of `locate`."""
+        widths = self.en.starts[pairs + 1] - self.en.starts[pairs]
+        return np.asarray(
+            self.starts[pairs] + (rows - self.ja.starts[pairs]) * widths + columns - self.en.starts[pairs]
+        )
+
     def diagonals(self) -> tuple[Ints, Ints]:
         """The cells that join first with first and second with second: the pair of each, and the cells."""
         widths = np.diff(self.en.starts)

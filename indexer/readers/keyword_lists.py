@@ -49,17 +49,18 @@ def read_keyword_lists(path: Path, encoding: str | None = None) -> Iterator[tupl
     records = chain.from_iterable(readers.get(kind_of(file), _table)(file, encoding) for file in files)
     for place, record in records:
         for language, keywords in record.keywords.items():
-            text = "\0".join(keywords)
-            if len(keywords) > MAX_KEYWORDS or (
-                len(text) > MAX_KEYWORD_LENGTH
-                and (len(text) > MAX_LIST_LENGTH or max(map(len, keywords)) > MAX_KEYWORD_LENGTH)
-            ):
+            text = "|".join(keywords)
+            if len(keywords) > MAX_KEYWORDS or (len(text) > MAX_KEYWORD_LENGTH and _is_too_long(text, keywords)):
                 raise InputError(
                     f"{place}: the {language} list of {record.id!r} is too long. The limits are {MAX_KEYWORDS} keywords, "
                     f"{MAX_KEYWORD_LENGTH} characters a keyword and {MAX_LIST_LENGTH:,} a list"
                 )
-            record.keywords[language] = list(dict.fromkeys(filter(None, map(str.strip, one_line(text).split("\0")))))
+            record.keywords[language] = list(dict.fromkeys(filter(None, map(" ".join, map(str.split, keywords)))))
         yield place, record
+
+
+def _is_too_long(text: str, keywords: list[str]) -> bool:
+    return len(text) > MAX_LIST_LENGTH or max(map(len, keywords)) > MAX_KEYWORD_LENGTH
 
 
 def split_cells(cells: Mapping[str, str]) -> dict[str, list[str]]:
@@ -84,31 +85,29 @@ def split_cells(cells: Mapping[str, str]) -> dict[str, list[str]]:
     return {language: keywords for language, (_, keywords) in zip(cells, best, strict=True)}
 
 
+class _Record(msgspec.Struct, gc=False):
+    keywords: dict[str, list[str] | str | None]
+    id: str | int | float | None = None
+    abstract: dict[str, str | None] | str | None = None
+
+
 def _json(path: Path, encoding: str | None) -> Iterator[tuple[str, KeywordList]]:
-    named, file = cache(language_named), str(path)
-    for number, record in read_objects(path, encoding):
-        place, abstract = f"{file}, line {number}", record.get("abstract")
-        try:
-            sides = msgspec.convert(record.get("keywords"), dict[str, list[str] | str | None])
-        except msgspec.ValidationError:
-            raise InputError(
-                f'{place}: a record looks like {{"keywords": {{"ja": ["金利"], "en": ["interest rate"]}}}}'
-            ) from None
-        known = {language: side for name, side in sides.items() if (language := named(name))}
-        keywords = {language: side for language, side in known.items() if isinstance(side, list)}
-        if len(keywords) < len(known):
-            keywords |= split_cells(
-                {language: side or "" for language, side in known.items() if not isinstance(side, list)}
-            )
-        name = "" if record.get("id") is None else one_line(str(record["id"]))
-        yield (
-            place,
-            KeywordList(
-                name or f"{path.name}:{number}",
-                keywords,
-                str((abstract.get("en") if isinstance(abstract, dict) else abstract) or ""),
-            ),
+    named, file, file_name = cache(language_named), str(path), path.name
+    shape = 'a record like {"keywords": {"ja": ["金利"], "en": ["interest rate"]}}'
+    for number, record in read_objects(path, encoding, _Record, shape):
+        keywords, cells = {}, {}
+        for written, side in record.keywords.items():
+            if language := named(written):
+                if isinstance(side, list):
+                    keywords[language] = side
+                else:
+                    cells[language] = side or ""
+        name = "" if record.id is None else one_line(str(record.id))
+        abstract = record.abstract.get("en") if isinstance(record.abstract, dict) else record.abstract
+        found = KeywordList(
+            name or f"{file_name}:{number}", keywords | split_cells(cells) if cells else keywords, abstract or ""
         )
+        yield f"{file}, line {number}", found
 
 
 def _table(path: Path, encoding: str | None) -> Iterator[tuple[str, KeywordList]]:
