@@ -13,6 +13,7 @@ import classes
 import keywords
 import mining
 import paper
+import scale
 from measure import TAIYAKU, run
 from scoring import load_scorer
 
@@ -23,6 +24,10 @@ TABLES = {
     "keywords": keywords.tables,
     "few-lists": keywords.small_tables,
     "many-lists": keywords.large_tables,
+    "retrieval": scale.retrieval_tables,
+    "growth": scale.growth_tables,
+    "integration": scale.integration_tables,
+    "year": scale.year_tables,
 }
 
 if __name__ == "__main__":
@@ -31,6 +36,7 @@ if __name__ == "__main__":
     folder, examples = Path(sys.argv[1]).resolve(), Path(__file__).parent.parent / "examples"
     with tempfile.TemporaryDirectory() as scratch:
         run(TAIYAKU, "run", examples / "ja.jsonl", examples / "en.jsonl", "-w", Path(scratch, "warm-up"), repeats=1)
+        run(TAIYAKU, "keywords", examples / "keywords.jsonl", "-w", Path(scratch, "warm-up"), repeats=1)
         for name in sys.argv[2:] or ["mining"]:
             for table in TABLES[name](folder, load_scorer(folder), Path(scratch)):
                 print(table, flush=True)

@@ -22,10 +22,10 @@ class Runs(NamedTuple):
         return list(map("".join, zip(*columns, strict=True)))
 
 
-def runs(corpus: Corpus, usable: Flags, longest: int) -> Iterator[Runs]:
-    """Runs of two to `longest` usable words within a sentence."""
-    inside = usable[corpus.tokens]
-    continues = np.append(inside, False)
+def runs(corpus: Corpus, usable: Flags, longest: int, opening: Flags | None = None) -> Iterator[Runs]:
+    """Runs of two to `longest` usable words within a sentence. `opening` narrows down the first word."""
+    continues = np.append(usable[corpus.tokens], False)
+    inside = continues[:-1].copy() if opening is None else opening[corpus.tokens]
     continues[corpus.sentence_starts] = False
     starts = np.flatnonzero(inside & continues[1:])
     size = len(usable)

@@ -227,8 +227,8 @@ def _romaji_index(en: Corpus) -> dict[str, set[int]]:
     for word in np.flatnonzero(foreign).tolist():
         index[keys[word]].add(terms[word])
     hyphens = np.array([surface == "-" for surface in en.vocabulary.surfaces], bool)
-    for run in runs(en, spoken | hyphens, 3):
-        rows = np.flatnonzero(foreign[run.words[:, 0]] & (foreign[run.words[:, -1]] | hyphens[run.words[:, -2]]))
+    for run in runs(en, spoken | hyphens, 3, foreign):
+        rows = np.flatnonzero(foreign[run.words[:, -1]] | hyphens[run.words[:, -2]])
         chosen = run._replace(words=run.words[rows])
         for key, words in zip(chosen.joined(keys), chosen.words.tolist(), strict=True):
             index[key].update(terms[word] for word in words if terms[word] >= 0)

@@ -38,9 +38,9 @@ def map_in_processes(work: Callable[[Item], Result], items: Iterable[Item]) -> I
 
 
 @contextmanager
-def meanwhile(work: Callable[[], Result], is_short: bool) -> Iterator[Callable[[], Result]]:
-    """Yields a call that gives the result. Short work starts at once in a forked process, which shows no progress."""
-    if not is_short or not can_fork() or jobs() == 1 or multiprocessing.current_process().daemon:
+def meanwhile(work: Callable[[], Result], in_parallel: bool) -> Iterator[Callable[[], Result]]:
+    """Yields a call that gives the result. In parallel, the work starts at once in a fork, without progress bars."""
+    if not in_parallel or not can_fork() or jobs() == 1 or multiprocessing.current_process().daemon:
         yield work
         return
     context = multiprocessing.get_context("fork")

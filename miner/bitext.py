@@ -45,7 +45,13 @@ class Half(NamedTuple):
         )
         has_term = corpus.word_terms[tokens] >= 0
         tables = vocabulary, corpus.word_terms[used], frequencies[used], starts_of(end - begin), begin
-        return cls(*tables, words, corpus.tags[tokens], np.flatnonzero(has_term), starts_of(has_term))
+        return cls(
+            *tables,
+            words,
+            corpus.tags[tokens],
+            np.flatnonzero(has_term).astype(np.int32),
+            starts_of(has_term).astype(np.int32),
+        )
 
     def side(self) -> Side:
         return Side(self.before[self.starts], self.terms[self.words[self.aligned]])
@@ -111,15 +117,17 @@ def _once(corpus: Corpus, first: Ints, last: Ints, probabilities: Floats) -> Int
     return np.sort(best_of_each(codes, probabilities))
 
 
-def word_priors(translation: Translation, ja: Half, en: Half, cells: Cells, chinese: bool = False) -> Floats:
-    """For each cell, the support of dictionaries and readings."""
-    priors = np.zeros(cells.starts[-1], np.float32)
-    _add_dictionary(translation, ja, cells, priors)
-    _add_readings(ja, en, cells, priors, chinese)
+def word_priors(
+    translation: Translation, ja: Half, en: Half, cells: Cells, chinese: bool = False, as_bytes: bool = False
+) -> Floats:
+    """For each cell, the support of dictionaries and readings: up to 1, or as bytes up to 255."""
+    priors = np.zeros(cells.starts[-1], np.uint8 if as_bytes else np.float32)
+    _add_dictionary(translation, ja, cells, priors, scale := 255.0 if as_bytes else 1.0)
+    _add_readings(ja, en, cells, priors, scale, chinese)
     return priors
 
 
-def _add_dictionary(translation: Translation, ja: Half, cells: Cells, priors: Floats) -> None:
+def _add_dictionary(translation: Translation, ja: Half, cells: Cells, priors: Floats, scale: float) -> None:
     pairs, found = translation.compounds_within(ja.origins, ja.origins + np.diff(ja.starts))
     first = translation.compound_starts[found] - ja.origins[pairs] + ja.starts[pairs]
     positions = np.arange(len(ja.aligned))
@@ -131,14 +139,14 @@ def _add_dictionary(translation: Translation, ja: Half, cells: Cells, priors: Fl
         translation.compound_units[found],
     )
     for items in (words, compounds):
-        raise_priors(cells, rows_of(translation.table), np.stack(items).astype(np.int64), priors)
+        raise_priors(cells, rows_of(translation.table), np.stack(items).astype(np.int64, copy=False), priors, scale)
 
 
-def _add_readings(ja: Half, en: Half, cells: Cells, priors: Floats, chinese: bool) -> None:
+def _add_readings(ja: Half, en: Half, cells: Cells, priors: Floats, scale: float, chinese: bool) -> None:
     words = zip(en.vocabulary.surfaces, en.vocabulary.tags, strict=True)
     spellings = spell(
         ja.vocabulary.surfaces, [word if tag in (Tag.NAME, Tag.FOREIGN) else "" for word, tag in words], chinese
     )
     adjacent = (np.diff(ja.aligned, prepend=-2) == 1).astype(np.int8)
-    arguments = ja.words[ja.aligned], en.words[en.aligned], adjacent, spellings, priors
+    arguments = ja.words[ja.aligned], en.words[en.aligned], adjacent, spellings, priors, scale
     run_blocks(lambda block: raise_reading_priors(cells, block.start, block.stop, *arguments), len(ja.origins), BLOCK)

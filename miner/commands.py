@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from taiyaku.indexer.documents import LANGUAGES, Language
 from taiyaku.indexer.errors import InputError
+from taiyaku.indexer.files import digest
 from taiyaku.miner.manifest import SourceRecord
 from taiyaku.miner.options import Options, check, existing, for_method, given
 from taiyaku.miner.report import write_report
@@ -176,7 +177,8 @@ def search(
 ) -> "list[Hit]":
     """The best documents of each language for a query in either, the Japanese first."""
     from taiyaku.miner.placement_stage import read_predicted
-    from taiyaku.miner.searching import find
+    from taiyaku.miner.query_translation import LEXICON
+    from taiyaku.miner.searching import Lexicon, find
 
     given(limit=limit)
     session = _reading_session(options)
@@ -184,7 +186,13 @@ def search(
     predicted = {
         side: read_predicted(workspace.results, side) for side in LANGUAGES if is_current(workspace, "placement", {})
     }
-    return find(session.corpora, predicted, text, _listed(category), since, until, limit)
+    record, path = workspace.manifest.stages.get("pairs"), workspace.results / LEXICON
+    keys = {source.key for source in workspace.manifest.sources}
+    is_usable = (
+        record and keys.issuperset(record.sources) and path.is_file() and digest(path) == record.files.get(LEXICON)
+    )
+    lexicon = Lexicon(path, record.sources) if record and is_usable else Lexicon()
+    return find(session.corpora, lexicon, predicted, text, _listed(category), since, until, limit)
 
 
 def _reading(encoding: str | None, columns: Mapping[str, str] | None) -> Settings:

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from taiyaku.indexer.corpus import TITLE, TRANSLATION, Corpus
-from taiyaku.indexer.documents import LANGUAGES, Language
+from taiyaku.indexer.documents import Language
 from taiyaku.indexer.engine import Engine, Hits, Queries, Source
 from taiyaku.indexer.errors import InputError
 from taiyaku.indexer.keyword_store import StoredLists
@@ -65,9 +65,12 @@ class Corpora:
     def space(self) -> BilingualSpace:
         return BilingualSpace(self.translation.table, self.unit_counts, self.en.term_counts)
 
+    def _parts(self) -> list[Corpus]:
+        return [source.corpus for source in self._sources] or [self.ja, self.en]
+
     def known_categories(self, categories: Sequence[str]) -> list[str]:
         """The categories that the user means, in whatever case they were typed."""
-        known = [name for side in LANGUAGES for name in self[side].category_names] if categories else []
+        known = sorted({name for corpus in self._parts() for name in corpus.category_names}) if categories else []
         names = []
         for path in map(category_path, categories):
             matching = [path] if path in known else [name for name in known if name.casefold() == path.casefold()]

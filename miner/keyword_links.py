@@ -1,6 +1,7 @@
 """Links between the keywords of paired lists, by each of the methods."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property, partial
 from itertools import pairwise
 from typing import NamedTuple
@@ -18,7 +19,7 @@ from taiyaku.indexer.translation import Translator, UserDictionary
 from taiyaku.miner.bitext import Half, word_priors
 from taiyaku.models.arrays import Floats, Ints, best_of_each, owners, spread, starts_of
 from taiyaku.models.keyword_hmm import KeywordHmm, Lists
-from taiyaku.models.keyword_matching import LIKENESS_BINS, KeywordMatcher
+from taiyaku.models.keyword_matching import BYTE, LIKENESS_BINS, KeywordMatcher, Memory
 from taiyaku.models.threads import blocks, jobs
 from taiyaku.models.word_alignment import Cells, Side
 
@@ -82,10 +83,12 @@ def link_keywords(
     if method == "default":
         matcher = KeywordMatcher()
         with bar("Aligning keywords", matcher.iterations + 1, "passes") as progress:
-            priors = _priors(ja, en, lists.cells, dictionary)
+            with ThreadPoolExecutor(1) as helper:  # Numbering needs no GIL, and the dictionaries little else.
+                numbered = helper.submit(lambda: (Memory.of(lists.cells, np.uint8), Memory.of(slots, np.float32)))
+                priors = _priors(ja, en, lists.cells, dictionary)
             progress.update()
-            matcher.fit(lists, slots, priors, partial(_likenesses, ja, en, slots), progress.update)
-            del priors
+            matcher.fit(lists, slots, numbered.result(), priors, partial(_likenesses, ja, en, slots), progress.update)
+            del priors, numbered
         chosen, links = np.flatnonzero(matcher.chances_ > min_score), matcher.links_
         scores = matcher.chances_[chosen]
     else:
@@ -97,7 +100,7 @@ def link_keywords(
     pairs, rows, columns = slots.locate(chosen)
 
     def words(wanted: Ints) -> list[str]:
-        floors = scores[wanted] * MIN_WORD_LINK
+        floors = scores[wanted] * MIN_WORD_LINK * (BYTE if method == "default" else 1)
         return _word_links(ja, en, lists.cells, links, pairs[wanted], rows[wanted], columns[wanted], floors)
 
     return KeywordLinks(pairs, rows, columns, scores, words)
@@ -106,7 +109,7 @@ def link_keywords(
 def _priors(ja: Keywords, en: Keywords, cells: Cells, dictionary: UserDictionary) -> Floats:
     translator = Translator(en.analysed, dictionary)
     translation = translator.translate_chinese(ja.corpus) if ja.language == "zh" else translator.translate(ja.corpus)
-    return word_priors(translation, ja.half, en.half, cells, chinese=ja.language == "zh")
+    return word_priors(translation, ja.half, en.half, cells, chinese=ja.language == "zh", as_bytes=True)
 
 
 def _likenesses(ja: Keywords, en: Keywords, slots: Cells, wanted: Ints) -> list[Ints]:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from taiyaku.indexer.workers import meanwhile
 from taiyaku.miner.corpora import Corpora
 from taiyaku.miner.judged import without_refused
 from taiyaku.miner.keyword_links import KeywordLinks, Keywords, link_keywords
@@ -13,6 +14,7 @@ from taiyaku.miner.stages import Outcome
 from taiyaku.models.arrays import Floats, Ints, best_of_each, logistic
 
 MIN_SCORE = 0.5
+MANY = 50_000  # Entries that repay a second process.
 
 
 def build(
@@ -30,26 +32,27 @@ def build(
     _, surest, spellings = np.unique(
         (first.astype(np.int64) * len(en.distinct) + second)[order], return_index=True, return_inverse=True
     )
-    link_table: dict[str, Any] = {
-        "id": _picked(ids, links.lists[order]),
-        language: _picked(own.distinct, first[order]),
-        "en": _picked(en.distinct, second[order]),
-        "score": links.scores[order],
-        "words": _picked(links.words(order[surest]), spellings),
-    }
     best, scores, counts = _entries(own, en, links._replace(scores=links.scores[order]), order[surest], spellings)
     kept = np.lexsort((-counts, -scores))[: np.count_nonzero(scores >= min_score)]
-    rows = surest[best[kept]].tolist()
-    terms, english, words, records = (
-        [link_table[column][row] for row in rows] for column in (language, "en", "words", "id")
-    )
+    examples = order[surest[best[kept]]]
+    terms, english = _picked(own.distinct, first[examples]), _picked(en.distinct, second[examples])
     glossary: dict[str, Any] = {language: terms, "en": english, "score": scores[kept], "count": counts[kept]}
-    if language == "ja":
-        entries = [((term,), gloss) for term, gloss in zip(terms, english, strict=True)]
-        glossary["in_dictionary"] = in_general_dictionary(entries)
-        glossary["termbase"] = [termbase_status(entry, corpora.guidance.termbase) for entry in entries]
+    entries = [((term,), gloss) for term, gloss in zip(terms, english, strict=True) if language == "ja"]
+    with meanwhile(lambda: in_general_dictionary(entries), len(entries) > MANY) as listed:
+        words = links.words(order[surest])
+        link_table = {
+            "id": _picked(ids, links.lists[order]),
+            language: _picked(own.distinct, first[order]),
+            "en": _picked(en.distinct, second[order]),
+            "score": links.scores[order],
+            "words": _picked(words, spellings),
+        }
+        if language == "ja":
+            glossary["in_dictionary"] = listed()
+            glossary["termbase"] = [termbase_status(entry, corpora.guidance.termbase) for entry in entries]
+    glossary |= {"words": _picked(words, best[kept]), "id": _picked(ids, links.lists[examples])}
     name = f"keywords.{subject}.tsv"
-    glossary = without_refused(name, glossary | {"words": words, "id": records}, corpora.guidance.decisions(subject))
+    glossary = without_refused(name, glossary, corpora.guidance.decisions(subject))
     unlinked = sum(
         len(side.numbers) - int(np.count_nonzero(np.bincount(at))) for side, at in ((own, links.ja), (en, links.en))
     )

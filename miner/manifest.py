@@ -49,6 +49,7 @@ class StageRecord(Struct):
     files: dict[str, str]  # Each result file's digest.
     counts: dict[str, int]
     notes: list[str]
+    sources: list[str] = field(default_factory=list)  # The keys of those that were there.
     revision: int = 0  # Of the decisions that it heeded.
 
 

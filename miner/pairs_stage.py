@@ -7,6 +7,7 @@ import numpy as np
 from taiyaku.indexer.readers.dates import iso
 from taiyaku.miner.candidates import Candidates, find_candidates
 from taiyaku.miner.corpora import Corpora
+from taiyaku.miner.query_translation import LEXICON, lexicon_table
 from taiyaku.miner.related import relate
 from taiyaku.miner.stages import Outcome
 from taiyaku.miner.tables import read_table
@@ -46,7 +47,8 @@ def build(
         if len(kept)
         else [_why_empty(candidates, scores, days, min_score, "--threshold" if method == "paper" else "--min-score")]
     )
-    return Outcome({"documents.tsv": table}, {"document pairs": len(kept)}, notes)
+    lexicon = lexicon_table(corpora.ja, corpora.en, corpora.translation.table)
+    return Outcome({"documents.tsv": table, LEXICON: lexicon}, {"document pairs": len(kept)}, notes)
 
 
 def _why_empty(candidates: Candidates, scores: Floats, days: int | None, min_score: float, option: str) -> str:

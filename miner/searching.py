@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -16,14 +18,12 @@ from taiyaku.indexer.engine import Queries
 from taiyaku.indexer.errors import InputError
 from taiyaku.indexer.readers.dates import CALENDAR, UNDATED, iso, read_days
 from taiyaku.indexer.readers.text import JAPANESE_SCRIPT, one_line
-from taiyaku.indexer.translation import Translator
 from taiyaku.miner.corpora import Corpora
-from taiyaku.models.arrays import Matrix, divide_rows, with_values
-from taiyaku.models.similarity import top_per_row
+from taiyaku.miner.query_translation import translate_query
+from taiyaku.models.arrays import starts_of
 
 MAX_QUERY = 10_000  # Characters.
 MAX_UNFILTERED = 5000  # Hits in which to look for documents of a predicted category.
-TRANSLATIONS = 6  # A query word.
 SNIPPET = {"ja": 90, "en": 200}  # Characters.
 
 
@@ -39,8 +39,14 @@ class Hit:
     score: float
 
 
+class Lexicon(NamedTuple):
+    path: Path | None = None
+    sources: Sequence[str] = ()  # The keys of those that it covers.
+
+
 def find(
     corpora: Corpora,
+    lexicon: Lexicon,
     predicted: Mapping[Language, Mapping[str, list[str]]],
     text: str,
     categories: Sequence[str],
@@ -68,54 +74,29 @@ def find(
         weights = Counter[str]()
         weights.update(dict(zip(query.terms, query.term_counts.toarray()[0].tolist(), strict=True)))
         if side != language:
-            weights |= _into_english(corpora, query) if side == "en" else _into_japanese(corpora, query)
+            unseen = [source.corpus for source in corpora.sources(side) if source.key not in lexicon.sources]
+            weights |= translate_query(query, language, lexicon.path, unseen, corpora.guidance.dictionary)
         frequencies = sparse.csr_array(np.array([list(weights.values())], np.float32))
-        corpus, placed = corpora[side], predicted.get(side, {})
-        queries = Queries(list(weights), frequencies, windows, False, names, wanted)
+        placed, queries = predicted.get(side, {}), Queries(list(weights), frequencies, windows, False, names, wanted)
         found = _best(corpora, side, queries, limit)
-        if within := {
-            name for name, paths in placed.items() if any(set(lineage(path)).intersection(names) for path in paths)
-        }:
-            # The index holds only the user's own categories.
+        within = {
+            name for name, paths in placed.items() if names and any(set(lineage(path)) & set(names) for path in paths)
+        }
+        if within:  # The index holds only the user's own categories.
             others = _best(corpora, side, replace(queries, categories=None), MAX_UNFILTERED)
-            found = sorted(found + [hit for hit in others if corpus.ids[hit[0]] in within], key=lambda hit: -hit[1])[
-                :limit
-            ]
-        hits += [_hit(corpus, side, document, score, weights, placed) for document, score in found]
+            found = sorted(found + [hit for hit in others if hit[0].ids[hit[1]] in within], key=lambda hit: -hit[2])
+        hits += [_hit(corpus, side, document, score, weights, placed) for corpus, document, score in found[:limit]]
     return hits
 
 
-def _best(corpora: Corpora, language: Language, queries: Queries, limit: int) -> list[tuple[int, float]]:
-    hits = corpora.search(language, queries, min(limit, len(corpora[language])))
-    return list(zip(hits.documents.tolist(), hits.scores.tolist(), strict=True))
-
-
-def _shares(table: Matrix) -> Matrix:
-    best = top_per_row(with_values(table, table.data**2), TRANSLATIONS)
-    return divide_rows(best, np.sqrt(best.sum(axis=1)).clip(min=1))
-
-
-def _into_english(corpora: Corpora, query: Corpus) -> Counter[str]:
-    translation = Translator(corpora.en, corpora.guidance.dictionary).translate(query)
-    weights = translation.count_units(*query.token_range(np.arange(1))) @ _shares(translation.table)
-    return Counter(dict(zip(map(corpora.en.terms.__getitem__, weights.indices), weights.data.tolist(), strict=True)))
-
-
-def _into_japanese(corpora: Corpora, query: Corpus) -> Counter[str]:
-    """Translates the Japanese vocabulary into the query's words, and reads the table backwards."""
-    ja = corpora.ja
-    table = Translator(query, corpora.guidance.dictionary, is_query=True).translate_words(ja).T.tocsr()
-    # Of the many words for one thing, those that the collection really uses come first.
-    usage = np.log(
-        2
-        + np.bincount(
-            ja.word_terms[ja.word_terms >= 0],
-            np.bincount(ja.tokens[:5_000_000], minlength=len(ja.tags))[ja.word_terms >= 0],
-        )
-    )
-    chosen = _shares(top_per_row(table, TRANSLATIONS, table.data**2 * usage[table.indices]))
-    weights = query.term_counts @ chosen
-    return Counter(dict(zip(map(ja.terms.__getitem__, weights.indices), weights.data.tolist(), strict=True)))
+def _best(corpora: Corpora, language: Language, queries: Queries, limit: int) -> list[tuple[Corpus, int, float]]:
+    """Each hit with its own source, since joining large ones takes seconds."""
+    sources = corpora.sources(language)
+    starts = starts_of([source.size for source in sources])
+    hits = corpora.search(language, queries, min(limit, int(starts[-1])))
+    places = (np.searchsorted(starts, hits.documents, side="right") - 1).tolist()
+    found = zip(places, hits.documents.tolist(), hits.scores.tolist(), strict=True)
+    return [(sources[place].corpus, document - int(starts[place]), score) for place, document, score in found]
 
 
 def _hit(

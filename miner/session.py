@@ -171,6 +171,8 @@ class Session:
             for name, columns in outcome.tables.items():
                 write_table(drafts.enter_context(aside(workspace.results / name)), columns)
         files = {name: digest(workspace.results / name) for name in outcome.tables}
-        heeded = revision(self._revisions, stage)
-        workspace.manifest.stages[stage] = StageRecord(settings, signed, files, outcome.counts, outcome.notes, heeded)
+        keys, heeded = [source.key for source in workspace.manifest.sources], revision(self._revisions, stage)
+        workspace.manifest.stages[stage] = StageRecord(
+            settings, signed, files, outcome.counts, outcome.notes, keys, heeded
+        )
         workspace.save()

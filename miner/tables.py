@@ -30,6 +30,8 @@ def _cells(values: Any) -> Iterable[str]:
     if hasattr(values, "dtype") and values.dtype.kind == "f":
         # Scores repeat, and formatting is slow.
         return map(_formatted, (values.astype(float) * 10_000).round().astype(int).tolist())
+    if hasattr(values, "dtype") and values.dtype.kind == "i":
+        return map(str, values.tolist())
     column = values.tolist() if hasattr(values, "tolist") else list(values)
     if column and isinstance(column[0], str) and not _has_breaks("".join(column)):
         return column

@@ -26,6 +26,7 @@ CAUTION = 0.3  # Keywords of one record are on one subject, so they look alike o
 ORDER_BINS, LIKENESS_BINS = 36, 16
 SAMPLE = 30_000  # Lists, to learn from what order and likeness are worth.
 SURE = 0.9
+BYTE = 255.0  # Cells are many, so their priors and links are bytes, in which this stands for 1.
 NEGLIGIBLE = 0.002  # A list with no more doubt than this about any link is settled, and is not gone over again.
 
 
@@ -44,7 +45,7 @@ class Memory(NamedTuple):
     en_chance: Floats
 
     @classmethod
-    def of(cls, cells: Cells) -> Self:
+    def of(cls, cells: Cells, kind: type) -> Self:
         numbers, size = cells.word_pairs()
         shares = [
             ((np.bincount(side.words) + 0.5) / (len(side.words) + 500)).astype(np.float32)
@@ -52,14 +53,17 @@ class Memory(NamedTuple):
         ]
         return cls(
             numbers,
-            np.zeros(len(numbers), np.float32),
+            np.zeros(len(numbers), kind),
             np.zeros(size, np.float32),
             *map(np.zeros_like, shares),
             *shares,
         )
 
-    def copy(self) -> Self:
+    def with_own_counts(self) -> Self:
         return self._replace(pairs=self.pairs.copy(), ja=self.ja.copy(), en=self.en.copy())
+
+    def reset_to(self, other: Self) -> None:
+        self.pairs[:], self.ja[:], self.en[:] = other.pairs, other.ja, other.en
 
 
 @kernel
@@ -128,7 +132,7 @@ def _expect(
     pairs: Ints,
     words: Memory,
     keywords: Memory,
-    priors: Floats,
+    priors: Ints,
     offsets: Floats,
     order: Floats,
     bins: Ints,
@@ -162,8 +166,8 @@ def _expect(
             for column in range(columns):
                 other, b = cells.en.words[left + column], lists.en_keywords[left + column]
                 cell = cells.starts[pair] + row * columns + column
-                seen = max(words.pairs[words.numbers[cell]] - words.own[cell], 0.0)
-                evidence = seen * seen / (seen + 0.3) + 0.5 * PRIOR_WEIGHT * priors[cell] ** 3
+                seen = max(words.pairs[words.numbers[cell]] - words.own[cell] / BYTE, 0.0)
+                evidence = seen * seen / (seen + 0.3) + 0.5 * PRIOR_WEIGHT * (priors[cell] / BYTE) ** 3
                 en_share = 1 / (max(words.en[other] - en_linked[b], 0.0) + PRIOR_WEIGHT)
                 to_en[row, column] = (evidence / words.en_chance[other] + 0.6 * PRIOR_WEIGHT) * ja_share
                 to_ja[row, column] = (evidence / words.ja_chance[word] + 0.6 * PRIOR_WEIGHT) * en_share
@@ -203,7 +207,7 @@ def _expect(
                 link = 0.0
                 if chances[a, b] > NEGLIGIBLE:
                     link = np.sqrt(to_en[row, column] * to_ja[row, column] / (en_given[a, column] * ja_given[row, b]))
-                words.own[cells.starts[pair] + row * columns + column] = chances[a, b] * link
+                words.own[cells.starts[pair] + row * columns + column] = chances[a, b] * link * BYTE
 
 
 @kernel
@@ -211,10 +215,12 @@ def _remember(lists: Lists, slots: Cells, pairs: Ints, words: Memory, keywords: 
     """Adds these lists' links to the counts."""
     cells = lists.cells
     for pair in pairs:
-        for memory, starts in ((words, cells.starts), (keywords, slots.starts)):
-            for cell in range(starts[pair], starts[pair + 1]):
-                if memory.own[cell] > 0:
-                    memory.pairs[memory.numbers[cell]] += memory.own[cell]
+        for cell in range(cells.starts[pair], cells.starts[pair + 1]):
+            if words.own[cell]:
+                words.pairs[words.numbers[cell]] += words.own[cell] / BYTE
+        for slot in range(slots.starts[pair], slots.starts[pair + 1]):
+            if keywords.own[slot] > NEGLIGIBLE / 10:
+                keywords.pairs[keywords.numbers[slot]] += keywords.own[slot]
         top, left = slots.ja.starts[pair], slots.en.starts[pair]
         height, width = slots.ja.starts[pair + 1] - top, slots.en.starts[pair + 1] - left
         linked = np.zeros(height + width)
@@ -241,7 +247,7 @@ def _log_ratios(bins: Ints, chances: Floats, size: int) -> Floats:
 
 
 class KeywordMatcher:
-    """After `fit`, `chances_` has each slot's chance of being a link, and `links_` each cell's."""
+    """After `fit`, `chances_` has each slot's chance of being a link, and `links_` each cell's, in bytes."""
 
     def __init__(self, iterations: int = 4) -> None:
         self.iterations = iterations
@@ -250,12 +256,13 @@ class KeywordMatcher:
         self,
         lists: Lists,
         slots: Cells,
-        priors: Floats,
+        memories: tuple[Memory, Memory],
+        priors: Ints,
         likenesses: Likenesses,
         on_iteration: Callable[[], object] = lambda: None,
     ) -> Self:
-        """`slots` has the lists' keywords for words."""
-        words, keywords = settled = Memory.of(lists.cells), Memory.of(slots)
+        """`slots` has the lists' keywords for words. `memories` are blank ones, of the cells and of the slots."""
+        (words, keywords), settled = memories, [memory.with_own_counts() for memory in memories]
         offsets, bins = np.zeros(len(keywords.own), np.float32), np.zeros(len(keywords.own), np.int8)
         size = len(slots.starts) - 1
         order, doubts, open_lists = np.full(ORDER_BINS, 3.0), np.ones(size), np.arange(size)
@@ -272,12 +279,13 @@ class KeywordMatcher:
         for iteration in range(self.iterations):
             if iteration:
                 is_open = doubts[open_lists] > NEGLIGIBLE
-                _remember(lists, slots, open_lists[~is_open], *settled)
+                _remember(lists, slots, open_lists[~is_open], settled[0], settled[1])
                 open_lists = open_lists[is_open]
             # Comparing is slow, so beyond the sample it is kept for the lists that counts alone do not settle.
             if iteration == 1 and len(sample) < len(bins):
                 alike = likenesses(compared := _slots_of(slots, open_lists))
-            words, keywords = (memory.copy() for memory in settled)
+            words.reset_to(settled[0])
+            keywords.reset_to(settled[1])
             _remember(lists, slots, open_lists, words, keywords)
             chances = keywords.own[sample]
             offsets[:] = 0

@@ -51,6 +51,7 @@ def raise_reading_priors(
     adjacent: Ints,
     spellings: Spellings,
     priors: Floats,
+    scale: float,
 ) -> None:
     """`ja_words` and `en_words` number each position in `spellings`; `adjacent` marks those that touch the last."""
     character_starts, characters = spellings.ja_characters
@@ -71,7 +72,7 @@ def raise_reading_priors(
                         place, length = place + 1, length + 1
                         if reached >> len(letters):
                             # One character read as two letters is often chance; two characters hardly ever.
-                            strength = min(1.0, 0.1 * len(letters) + (0.5 if length > 1 else 0.05))
+                            strength = scale * min(1.0, 0.1 * len(letters) + (0.5 if length > 1 else 0.05))
                             for row in range(start - top, position - top + 1):
                                 cell = cells.starts[pair] + row * width + column
                                 priors[cell] = max(priors[cell], strength)

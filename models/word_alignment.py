@@ -88,22 +88,22 @@ def _number_word_pairs(cells: Cells, order: Ints, pairs: Ints, en_words: int, nu
 
 
 @kernel
-def raise_priors(cells: Cells, table: Rows, items: Ints, priors: Floats) -> None:
-    """The Japanese words firsts[i]:lasts[i] of pairs[i] are the table's row units[i]: enters its strengths."""
+def raise_priors(cells: Cells, table: Rows, items: Ints, priors: Floats, scale: float) -> None:
+    """The Japanese words firsts[i]:lasts[i] of pairs[i] are the table's row units[i]: enters its strengths, times `scale`."""
     pairs, firsts, lasts, units = items[0], items[1], items[2], items[3]
     starts, terms, strengths = table
     dense = np.zeros(max(cells.en.words.max(), terms.max() if len(terms) else 0) + 1, np.float32)
     for item in range(len(pairs)):
-        pair, unit = pairs[item], units[item]
-        for entry in range(starts[unit], starts[unit + 1]):
-            dense[terms[entry]] = strengths[entry]
+        pair, source = pairs[item], units[item]
+        for entry in range(starts[source], starts[source + 1]):
+            dense[terms[entry]] = strengths[entry] * scale
         first, width = cells.en.starts[pair], cells.en.starts[pair + 1] - cells.en.starts[pair]
         for column in range(width):
             strength = dense[cells.en.words[first + column]]
             for position in range(firsts[item], lasts[item] if strength > 0 else 0):
                 cell = cells.starts[pair] + (position - cells.ja.starts[pair]) * width + column
                 priors[cell] = max(priors[cell], strength)
-        for entry in range(starts[unit], starts[unit + 1]):
+        for entry in range(starts[source], starts[source + 1]):
             dense[terms[entry]] = 0
 
 

@@ -109,7 +109,7 @@ def test_readings(ja, en, rows):
     words, one = np.arange(len(ja), dtype=np.int32), np.zeros(1, np.int32)
     cells = hmm.Cells.of(hmm.Side(np.array([0, len(ja)]), words), hmm.Side(np.array([0, 1]), one))
     priors = np.zeros(len(ja), np.float32)
-    raise_reading_priors(cells, 0, 1, words, one, np.ones(len(ja), np.int8), spell(ja, [en]), priors)
+    raise_reading_priors(cells, 0, 1, words, one, np.ones(len(ja), np.int8), spell(ja, [en]), priors, 1.0)
     assert np.flatnonzero(priors).tolist() == rows
 
 
