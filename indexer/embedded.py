@@ -11,7 +11,7 @@ from taiyaku.indexer.lookup import find, hashes
 from taiyaku.indexer.readers.dates import UNDATED
 from taiyaku.indexer.stored import load_array, save_arrays
 from taiyaku.models import bm25
-from taiyaku.models.arrays import Floats, Ints, count_matrix, owners, rows_of
+from taiyaku.models.arrays import Floats, Ints, count_matrix, document_frequencies, owners, rows_of
 from taiyaku.models.threads import map_blocks
 
 BLOCK = 256  # Queries.
@@ -24,7 +24,7 @@ class EmbeddedEngine:
                 _write_postings(source)
 
     def search(self, sources: Sequence[Source], queries: Queries, limit: int) -> Iterator[tuple[int, Hits]]:
-        used = np.unique(queries.frequencies.indices)
+        used = np.flatnonzero(document_frequencies(queries.frequencies))
         keys = hashes([queries.terms[term] for term in used.tolist()])
         segments = [_Segment(source, keys) for source in sources]
         size = sum(source.size for source in sources)
@@ -85,7 +85,9 @@ class _Segment:
 
     def prepare(self, queries: Queries, used: Ints, idf: Floats, mean_length: float) -> None:
         matrix = queries.frequencies
-        terms = self._terms[np.searchsorted(used, matrix.indices)]
+        own_terms = np.zeros(matrix.shape[1], np.int32)
+        own_terms[used] = self._terms
+        terms = own_terms[matrix.indices]
         weights = idf[matrix.indices] * bm25.query_weight(matrix.data)
         starts = np.append(0, np.cumsum(terms >= 0))[matrix.indptr]
         weighted = (starts, terms[terms >= 0].astype(np.int32), weights[terms >= 0].astype(np.float32))
@@ -100,7 +102,7 @@ class _Segment:
         norms = bm25.length_norm(self.lengths, mean_length)
         self.arguments = (
             self._postings,
-            norms,
+            bm25.impacts(self._postings, norms, self._terms[self._terms >= 0]),
             self._names,
             rows_of(own),
             weighted,

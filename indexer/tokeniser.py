@@ -22,7 +22,6 @@ ABBREVIATION = re.compile(
     r"[A-Z]|Mrs?|Ms|Dr|Prof|St|Mt|No|Vol|Jr|Sr|Inc|Co|Corp|Ltd|Gen|Sen|Rep|Gov|Rev|Fig|vs|e\.g|i\.e"
 )
 TERMINAL, FULL_STOP, CLOSER, OPENER, ABBREVIATED, NEW_LINE = (1 << bit for bit in range(6))
-OPENING = "\0"
 SPACE_AFTER_SPACE, LONE_SPACE = re.compile(r" (?<=\s )"), re.compile(r" (?<=\S )")
 MAX_REMEMBERED = 600_000  # Chunks.
 
@@ -60,8 +59,8 @@ class Tokeniser(dict[Any, int]):
         self._chunk_words, self._chunk_starts = array("i"), array("i", [0])
         self._sudachi: Any = None
 
-    def __missing__(self, chunk: str) -> int:
-        for surface in english.TOKEN.findall(chunk[1:] if chunk[:1] == OPENING else f" {chunk}"):
+    def __missing__(self, chunk: str | tuple[str]) -> int:
+        for surface in english.TOKEN.findall(chunk[0] if isinstance(chunk, tuple) else f" {chunk}"):
             if (number := self._english.get(surface)) is None:
                 number = self._english[surface] = self._add_word(english.describe(surface))
             self._chunk_words.append(number)
@@ -108,10 +107,11 @@ class Tokeniser(dict[Any, int]):
         return numbers
 
 
-def _chunks(text: str) -> list[str]:
-    """Each stands for a space and itself, except the first, which is marked. Other white space stays inside."""
-    marked = OPENING + text.replace(OPENING, "\ufffd")
-    return LONE_SPACE.split(marked) if SPACE_AFTER_SPACE.search(marked) else marked.split(" ")
+def _chunks(text: str) -> list[Any]:
+    """Each stands for a space and itself, except the first, which a tuple marks. Other white space stays inside."""
+    chunks: list[Any] = LONE_SPACE.split(text) if SPACE_AFTER_SPACE.search(text) else text.split(" ")
+    chunks[0] = (chunks[0],)
+    return chunks
 
 
 def _role(surface: str) -> int:

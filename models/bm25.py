@@ -10,6 +10,7 @@ from taiyaku.models.threads import kernel
 K1 = 1.0
 B = 0.75
 K3 = 1000.0
+SCAN = 128  # Scores that are passed over at once if none is good enough.
 
 
 class Postings(NamedTuple):
@@ -45,9 +46,45 @@ def _first_at_least(values: Ints, low: int, high: int, wanted: int) -> int:
 
 
 @kernel
+def impacts(postings: Postings, norms: Floats, terms: Ints) -> Floats:
+    """Each posting's score for a query weight of 1. Only these terms' are filled in; the rest take no memory."""
+    starts, documents, frequencies = postings
+    found = np.empty(len(documents), np.float32)
+    for term in terms:
+        for posting in range(np.uint64(starts[term]), np.uint64(starts[term + 1])):
+            frequency = np.float32(frequencies[posting])
+            found[posting] = np.float32(K1 + 1) * frequency / (norms[np.uint32(documents[posting])] + frequency)
+    return found
+
+
+@kernel
+def _peaks(bits: Ints, peaks: Ints) -> None:
+    """The highest of each block. Scores are not negative, so they compare as integers do, and that vectorises."""
+    for block in range(len(peaks)):
+        part, highest = bits[block * SCAN : (block + 1) * SCAN], np.int32(0)
+        for at in range(len(part)):
+            highest = max(highest, part[at])
+        peaks[block] = highest
+
+
+@kernel
+def _nth_highest(values: Floats, best: Floats) -> float:
+    """`best` is room for as many as n."""
+    best[:] = 0
+    for value in values:
+        place = len(best)
+        while place > 0 and value > best[place - 1]:
+            place -= 1
+            if place + 1 < len(best):
+                best[place + 1] = best[place]
+            best[place] = value
+    return best[-1]  # type: ignore[no-any-return]
+
+
+@kernel
 def top_documents(
     postings: Postings,
-    norms: Floats,
+    impact: Floats,
     names: Ints,
     document_categories: Rows,
     queries: Rows,
@@ -62,11 +99,12 @@ def top_documents(
     `queries` hold idf times the query weight. `windows[q]` lists the ranges of documents to search. A query
     with categories finds only their documents. `names` are the numbers reported; of equal scores the lower wins.
     """
-    starts, documents, frequencies = postings
+    starts, documents, _ = postings
     query_starts, terms, weights = queries
     own_starts, own, _ = document_categories
     wanted_starts, wanted, _ = query_categories
-    scores = np.zeros(len(norms), np.float32)
+    scores = np.zeros(len(names), np.float32)
+    peaks, room = np.empty(len(names) // SCAN + 1, np.float32), np.empty(found.shape[1], np.float32)
     last = found.shape[1] - 1
     for row in range(len(found)):
         query = first_query + row
@@ -76,29 +114,35 @@ def top_documents(
             if low >= high:
                 continue
             for entry in range(query_starts[query], query_starts[query + 1]):
-                end = starts[terms[entry] + 1]
-                begin = _first_at_least(documents, starts[terms[entry]], end, low)
-                end = _first_at_least(documents, begin, end, high)
-                weight = weights[entry] * np.float32(K1 + 1)
+                begin, end = starts[terms[entry]], starts[terms[entry] + 1]
+                if high - low < len(names):
+                    begin = _first_at_least(documents, begin, end, low)
+                    end = _first_at_least(documents, begin, min(end, begin + high - low), high)
+                weight = weights[entry]
                 for posting in range(np.uint64(begin), np.uint64(end)):
-                    document, frequency = np.uint32(documents[posting]), np.float32(frequencies[posting])
-                    scores[document] += weight * frequency / (norms[document] + frequency)
+                    scores[np.uint32(documents[posting])] += weight * impact[posting]
             filter_start, filter_end = wanted_starts[query], wanted_starts[query + 1]
+            blocks = -((low - high) // SCAN)
+            _peaks(scores[low:high].view(np.int32), peaks[:blocks].view(np.int32))
             floor = max(best_scores[last], np.float32(1e-30))
-            for candidate in range(np.uint64(low), np.uint64(high)):
-                score = scores[candidate]
-                if score < floor:
-                    continue
-                name, allowed = names[candidate], filter_start == filter_end
-                for entry in range(own_starts[name], own_starts[name + 1]):
-                    at = _first_at_least(wanted, filter_start, filter_end, own[entry])
-                    allowed |= at < filter_end and wanted[at] == own[entry]
-                place = last + 1
-                while allowed and place > 0 and (score, -name) > (best_scores[place - 1], -best[place - 1]):
+            if filter_start == filter_end:  # Then each block's peak is a hit, and nothing below enough of them can be.
+                floor = max(floor, _nth_highest(peaks[:blocks], room))
+            for block in range(blocks):
+                first = low + block * SCAN
+                for candidate in range(first, min(first + SCAN, high) if peaks[block] >= floor else first):
+                    score = scores[candidate]
+                    if score < floor:
+                        continue
+                    name, allowed = names[candidate], filter_start == filter_end
+                    for entry in range(own_starts[name], own_starts[name + 1]):
+                        at = _first_at_least(wanted, filter_start, filter_end, own[entry])
+                        allowed |= at < filter_end and wanted[at] == own[entry]
+                    place = last + 1
+                    while allowed and place > 0 and (score, -name) > (best_scores[place - 1], -best[place - 1]):
+                        if place <= last:
+                            best[place], best_scores[place] = best[place - 1], best_scores[place - 1]
+                        place -= 1
                     if place <= last:
-                        best[place], best_scores[place] = best[place - 1], best_scores[place - 1]
-                    place -= 1
-                if place <= last:
-                    best[place], best_scores[place] = name, score
-                    floor = max(best_scores[last], floor)
+                        best[place], best_scores[place] = name, score
+                        floor = max(best_scores[last], floor)
             scores[low:high] = 0
