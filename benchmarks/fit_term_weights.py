@@ -25,7 +25,7 @@ from taiyaku.miner.workspace import Workspace
 from taiyaku.models.arrays import logistic
 
 # A signal counts against a span unless it is listed here.
-FOR = ("linked", "supported", "share", "sentence", "mean", "documents", "whole")
+FOR = ("linked", "supported", "share", "sentence", "mean", "documents", "whole", "alike")
 BOUNDS = dict.fromkeys(
     ["bias", "words", "opens_sentence", "closes_sentence", "closes_before_bracket", "joins_by_hyphen"], (None, None)
 )

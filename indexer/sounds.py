@@ -7,8 +7,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 import jaconv
+from rapidfuzz.fuzz import ratio
 
 from taiyaku.indexer.english import fold
+from taiyaku.indexer.readers.text import one_line
 
 Rules = list[tuple[str, str]]
 
@@ -62,3 +64,13 @@ def loan_variants(words: Sequence[str]) -> Iterator[tuple[list[str], Sequence[st
 
 def skeletons(spellings: Sequence[str]) -> list[str]:
     return rewrite(spellings, SKELETON)
+
+
+def loan_likeness(katakana: Sequence[str], english: Sequence[str]) -> list[float]:
+    """From 0 to 1 for each pair, mostly by their consonants."""
+    spoken, spelt = (
+        loan_spellings(romanise(katakana)),
+        rewrite(list(map(one_line, map(fold, english))), OTHER_SOUNDS[0] + LOAN),
+    )
+    forms = zip(spoken, spelt, skeletons(spoken), skeletons(spelt), strict=True)
+    return [(ratio(a, b) + 2 * ratio(a_bones, b_bones)) / 300 for a, b, a_bones, b_bones in forms]

@@ -7,8 +7,9 @@ from scipy import sparse
 
 from taiyaku.indexer.engine import Queries
 from taiyaku.indexer.readers.dates import CALENDAR, UNDATED
+from taiyaku.indexer.words import Tag
 from taiyaku.miner.corpora import Corpora
-from taiyaku.models.arrays import Flags, Floats, Ints, Matrix
+from taiyaku.models.arrays import Flags, Floats, Ints, Matrix, keep_entries
 from taiyaku.models.priors import learn_window
 from taiyaku.models.similarity import pair_dots, rivals
 from taiyaku.models.threads import map_blocks
@@ -37,8 +38,9 @@ def find_candidates(corpora: Corpora, days: int | None) -> Candidates:
     if len(dated) and (en.days != UNDATED).any():
         window, strays = ((-days, days), False) if days is not None else _pilot(corpora, queries, dated)
     found = [_retrieve(corpora, queries, everyone, window, HITS)]
-    if strays:
-        found.append(_retrieve(corpora, queries, dated, None, HITS_BEYOND_WINDOW))
+    if strays:  # Years apart, the same number or version is a coincidence, so only words are searched for.
+        is_word = ~np.isin(queries.indices, en.word_terms[en.tags == Tag.NUMBER])
+        found.append(_retrieve(corpora, keep_entries(queries, is_word), dated, None, HITS_BEYOND_WINDOW))
     keys = np.unique(np.concatenate([rows * len(en) + columns for rows, columns in found]))
     return Candidates(keys // len(en), keys % len(en), window)
 

@@ -10,6 +10,7 @@ from taiyaku.models.arrays import Flags, Ints, starts_of
 
 # Function words inside terms: Minister of the Left, Fujiwara no Michinaga, Women's University.
 LINKERS = ("of", "the", "for", "and", "in", "on", "to", "no")
+MAX_HYPHENS = 3
 
 
 class Shapes(NamedTuple):
@@ -50,11 +51,14 @@ def find_shapes(en: Half) -> Shapes:
 
     gap = np.diff(at, prepend=-1) - 1
     linkers, genitive, possessive = en.among(*LINKERS), en.among("of", "no"), en.among("'s", "’s")
-    takes_head, takes_tail = before(hyphen & en.shifted(head, -1)), after(hyphen & en.shifted(tail, 1))
-    tail_goes_on = after(en.shifted(tail & en.shifted(hyphen, 1), 1))
+    # A term takes the whole of out-of-band, on-the-fly and Byodo-in, as far as the rest is function words.
+    first, last = at.copy(), at + 1
+    for _ in range(MAX_HYPHENS):
+        first -= 2 * en.shifted(hyphen & en.shifted(head, -1), -1)[first]
+        last += 2 * np.append(hyphen & en.shifted(tail, 1), False)[last]
     opening = {
         "opens_in_name": before(capital) & capital[at],
-        "opens_in_hyphen": before(hyphen & en.shifted(content | tail, -1)),
+        "opens_in_hyphen": en.shifted(hyphen & en.shifted(content, -1), -1)[first],
         "opens_after_noun": before(nounish) & ~(before(capital) & capital[at]),
         "opens_after_adjective": before(en.tagged(Tag.ADJECTIVE)),
         "opens_after_no": before(en.among("no")) & capital[at],
@@ -66,7 +70,7 @@ def find_shapes(en: Half) -> Shapes:
     }
     closing = {
         "closes_in_name": after(capital) & capital[at],
-        "closes_in_hyphen": after(hyphen) & (~takes_tail | tail_goes_on),
+        "closes_in_hyphen": np.append(hyphen, False)[last],
         "closes_before_noun": after(nounish) & ~(after(capital) & capital[at]),
         "closes_before_no": after(en.among("no")) & capital[at],
         "closes_before_of": after(en.among("of")),
@@ -75,7 +79,7 @@ def find_shapes(en: Half) -> Shapes:
         "closes_with_gerund": en.tagged(Tag.GERUND)[at],
         "closes_with_adjective": en.tagged(Tag.ADJECTIVE)[at],
         "closes_with_number": en.tagged(Tag.NUMBER)[at],
-        "closes_sentence": np.isin(at + 1 + 2 * takes_tail, en.starts),
+        "closes_sentence": np.isin(last, en.starts),
     }
     joining = {
         "joins_by_hyphen": in_gap(hyphen) > 0,
@@ -86,5 +90,5 @@ def find_shapes(en: Half) -> Shapes:
     }
     barred = (in_gap(hyphen | linkers | possessive | tail | head) < gap) | (in_gap(linkers & ~tail & ~head) > 2)
     barred |= np.diff(en.pairs_of(at), prepend=-1) > 0
-    takes_head &= ~opening["opens_in_hyphen"]
-    return Shapes(opening, closing, joining, barred, capital[at], at - 2 * takes_head, at + 1 + 2 * takes_tail)
+    first = np.where(opening["opens_in_hyphen"], at, first)
+    return Shapes(opening, closing, joining, barred, capital[at], first, last)

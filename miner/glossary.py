@@ -1,11 +1,13 @@
 """From aligned sentences to the entries of a glossary."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
+from taiyaku.indexer import sounds
 from taiyaku.indexer.progress import bar
 from taiyaku.indexer.words import Tag
 from taiyaku.miner import term_weights
@@ -30,6 +32,7 @@ from taiyaku.models.arrays import Flags, Floats, Ints, best_of_each, logistic, s
 
 MIN_LOGIT = -3.0  # Sightings below it are noise.
 MIN_VERB_LINK = 0.2
+LOAN_PART = re.compile("[ァ-ヺー・]+")
 BLOCK = 500_000  # Phrases.
 
 
@@ -86,7 +89,20 @@ class Glossary:
         phrases, seen = self.phrases, self.sightings
         whole = ~(phrases.signals["left_cut"] | phrases.signals["right_cut"])[seen.phrases]
         keys = phrases.keys[seen.phrases]
-        return pool(keys, self._en_keys, seen.logits, self._documents[seen.pairs], whole, np.bincount(phrases.keys))
+        found = pool(keys, self._en_keys, seen.logits, self._documents[seen.pairs], whole, np.bincount(phrases.keys))
+        found.signals["sounds_alike"] = self._sound_likeness(seen.select(found.best))
+        return found
+
+    def _sound_likeness(self, seen: Sightings) -> Floats:
+        """From 0 to 1, for a term in katakana: how far all of it sounds like all of the English."""
+        ja, en = self._bitext.ja, self._bitext.en
+        first, last = self.phrases.first[seen.phrases], self.phrases.last[seen.phrases]
+        others = starts_of(~ja.where(LOAN_PART.fullmatch))
+        loans, likeness = np.flatnonzero(others[first] == others[last]), np.zeros(len(first))
+        written = map(ja.text, first[loans].tolist(), last[loans].tolist())
+        english = map(en.text, seen.en_first[loans].tolist(), seen.en_last[loans].tolist())
+        likeness[loans] = sounds.loan_likeness(list(written), list(english))
+        return np.asarray(((likeness - 0.7) / 0.2).clip(0, 1))
 
     def entries(self, min_probability: float) -> Iterator[Entry]:
         if len(self.sightings.pairs):

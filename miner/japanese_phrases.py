@@ -67,6 +67,7 @@ def find_phrases(ja: Half, wanted: Collection[str] = ()) -> Phrases:
     core = ja.tagged(Tag.NOUN, Tag.ACTION, Tag.NAME, Tag.PERSON)
     quantity = number & ja.where(lambda surface: surface[:1].isascii()) & ~ja.shifted(ja.tagged(Tag.FOREIGN), -1)
     usable = can_close[last - 1] & (count(quantity) == 0) & (count(native & nominal) > 0) & (last - first <= LONGEST)
+    core |= ja.tagged(Tag.FOREIGN) & ja.shifted(ja.tagged(Tag.ADJECTIVE, Tag.PREFIX), -1)  # フルRBF, 非ASCII.
     usable &= (count(core) > 0) | (last - first > 2)
     named = count(ja.tagged(Tag.NAME, Tag.PERSON)) > 0
     kinds = np.where((kinds == NOUN) & named, NAME, kinds)
@@ -76,7 +77,9 @@ def find_phrases(ja: Half, wanted: Collection[str] = ()) -> Phrases:
     left_whole, right_whole = opens[first] | (kinds == ADJECTIVE_NOUN), closes[last - 1]
     left_seam, right_seam = ~left_whole & seam[first], ~right_whole & np.append(seam, False)[last]
     keys, spellings = ja.spell(first, last, variant_parts(ja))
-    alone = np.bincount(keys[(left_whole | left_seam) & (right_whole | right_seam)], minlength=len(spellings))[keys] > 0
+    dot = joiner & ja.among("・", "=", "＝")  # It may part two terms, or only the words of one name.
+    left_end, right_end = left_seam & ~ja.shifted(dot, -1)[first], right_seam & ~np.append(dot, False)[last]
+    alone = np.bincount(keys[(left_whole | left_end) & (right_whole | right_end)], minlength=len(spellings))[keys] > 0
     if wanted:
         written, spellings = ja.spell(first, last, ja.vocabulary.surfaces)
         alone |= np.array([spelling in wanted for spelling in spellings], bool)[written]
@@ -136,17 +139,19 @@ def _joiners(ja: Half, nominal: Flags) -> Flags:
 
 
 def _two_part_phrases(ja: Half, run_first: Ints, run_last: Ints, can_open: Flags) -> list[tuple[Ints, Ints, Ints]]:
-    """応仁の乱, and 新しい規則 or 重要な変更."""
-    same_sentence = ~np.isin(run_first, ja.starts)
-    linked = (run_first[1:] == run_last[:-1] + 1) & ja.among("の")[run_first[1:] - 1] & can_open[run_first[:-1]]
-    linked &= same_sentence[1:] & ~np.isin(run_last[:-1], ja.starts)
+    """応仁の乱, and 新しい規則 or 重要な変更 or 一時的な措置."""
+    adjoining = (run_first[1:] == run_last[:-1] + 1) & can_open[run_first[:-1]]
+    adjoining &= ~np.isin(run_first[1:], ja.starts) & ~np.isin(run_last[:-1], ja.starts)
+    linked = adjoining & ja.among("の")[run_first[1:] - 1]
     adjective = ja.tagged(Tag.ADJECTIVE)
     plain = ja.shifted(adjective & ja.where(lambda surface: surface.endswith("い")), -1)[run_first]
     with_na = ja.shifted(ja.among("な") & ja.shifted(adjective, -1), -1)[run_first]
+    with_teki = adjoining & ja.among("な")[run_first[1:] - 1] & ja.among("的")[run_last[:-1] - 1]
     return [
         (first, last, np.full(len(first), kind))
         for first, last, kind in (
             (run_first[:-1][linked], run_last[1:][linked], NOUN_NOUN),
+            (run_first[:-1][with_teki], run_last[1:][with_teki], ADJECTIVE_NOUN),
             (run_first[plain] - 1, run_last[plain], ADJECTIVE_NOUN),
             (run_first[with_na] - 2, run_last[with_na], ADJECTIVE_NOUN),
         )

@@ -49,8 +49,11 @@ def relate(corpora: Corpora, candidates: Candidates) -> Floats:
     signals["ja_neighbours"] = rivals(ja, signals["cosine"], NEIGHBOURS).mean(axis=1)
     signals["en_neighbours"] = rivals(en, signals["cosine"], NEIGHBOURS).mean(axis=1)
     sure = clear_winners(ja, en, signals["cosine"])
+    # Far from the usual lag, one coincidence would otherwise vouch for the next.
+    (found, known), (least, most) = lags(corpora, ja, en), candidates.window or (-np.inf, np.inf)
+    usual = ~known | ((found >= least) & (found <= most))
     for _ in range(2):
-        model = PairModel(WEIGHTS).fit(ja, en, signals | _context_signals(corpora, ja, en, sure))
+        model = PairModel(WEIGHTS).fit(ja, en, signals | _context_signals(corpora, ja, en, sure & usual))
         sure = model.probabilities_ > 0.5
     return model.probabilities_
 

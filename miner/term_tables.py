@@ -9,19 +9,21 @@ import numpy as np
 
 from taiyaku.indexer.jmdict import general_dictionary
 from taiyaku.miner.corpora import Corpora
-from taiyaku.miner.glossary import Entry
+from taiyaku.miner.glossary import LOAN_PART, Entry
 from taiyaku.miner.known import in_general_dictionary, termbase_status
 from taiyaku.miner.sentences import SentencePairs
 
 Labels = Mapping[str, Sequence[Sequence[str]]]  # For each language, each document's categories as they are shown.
 
 EVERYDAY = 0.7  # What is left of the score of a common word in its dictionary sense.
+LOAN = 0.85  # And of a loanword that the dictionary has.
 RARITY = 0.2  # What a term seen only once loses.
 MAX_CATEGORY_PAIRS = 3
 
 
-def termhood(entry: Entry, is_everyday: bool) -> float:
-    return (1 - RARITY / math.sqrt(entry.count)) * (EVERYDAY if is_everyday else 1)
+def termhood(entry: Entry, is_listed: bool, is_everyday: bool) -> float:
+    familiar = EVERYDAY if is_everyday else LOAN if LOAN_PART.fullmatch(entry.ja) else 1
+    return (1 - RARITY / math.sqrt(entry.count)) * (familiar if is_listed else 1)
 
 
 def sentence_table(corpora: Corpora, pairs: SentencePairs) -> dict[str, list[str] | list[float]]:
@@ -41,7 +43,7 @@ def term_table(
     listed = in_general_dictionary([entry.spelt for entry in entries])
     everyday = general_dictionary().everyday([entry.ja for entry in entries])
     scores = [
-        entry.probability * (termhood(entry, is_listed and entry.ja in everyday) if by_termhood else 1)
+        entry.probability * (termhood(entry, is_listed, entry.ja in everyday) if by_termhood else 1)
         for entry, is_listed in zip(entries, listed, strict=True)
     ]
     ranked = sorted(range(len(entries)), key=lambda row: (-round(scores[row], 4), -entries[row].count, entries[row].ja))

@@ -64,4 +64,5 @@ ENTRY = {
     "en_share": 1.34,
     "ja_rival": -0.45,
     "whole": 0.33,
+    "sounds_alike": 1.5,
 }
