@@ -2,6 +2,7 @@
 
 import gc
 import inspect
+import logging
 import re
 import sys
 import unicodedata
@@ -566,7 +567,10 @@ def print_head(result: "StageResult", columns: Sequence[str] = ("ja", "en", "sco
 def main() -> None:
     # A console that cannot show Japanese must not end a finished run with an error.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-    gc.set_threshold(200_000)
+    gc.set_threshold(500_000, 50, 100)
+    miner_log = logging.getLogger("taiyaku")
+    miner_log.addHandler(logging.StreamHandler())
+    miner_log.setLevel(logging.INFO)
     try:
         app(prog_name="taiyaku")
     except miner.TaiyakuError as error:

@@ -19,14 +19,14 @@ class Cost(NamedTuple):
     gigabytes: float  # The peak of the largest process.
 
 
-def run(*command, fresh: Path | None = None, repeats: int = REPEATS) -> Cost:
+def run(*command, fresh: Path | None = None, repeats: int = REPEATS, **variables: str) -> Cost:
     """The best of some runs. `fresh` is removed before each."""
     costs = []
     for _ in range(repeats):
         if fresh:
             shutil.rmtree(fresh, ignore_errors=True)
         start = time.perf_counter()
-        process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, env=ENVIRONMENT)
+        process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, env=ENVIRONMENT | variables)
         _, status, usage = os.wait4(process.pid, 0)
         if status:
             raise SystemExit(f"failed: {command}")

@@ -10,6 +10,7 @@ import tempfile
 from pathlib import Path
 
 import classes
+import commands
 import keywords
 import mining
 import paper
@@ -28,6 +29,9 @@ TABLES = {
     "growth": scale.growth_tables,
     "integration": scale.integration_tables,
     "year": scale.year_tables,
+    "formats": commands.format_tables,
+    "commands": commands.command_tables,
+    "first-run": commands.first_run_tables,
 }
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Analysed documents of one language, as flat arrays."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -10,10 +10,12 @@ from typing import Any, Self
 
 import msgspec
 import numpy as np
+from msgspec.structs import astuple
 from scipy import sparse
 
-from taiyaku.indexer.documents import lineage
+from taiyaku.indexer.documents import Document, lineage
 from taiyaku.indexer.lookup import Numbering
+from taiyaku.indexer.readers.dates import iso
 from taiyaku.indexer.readers.text import one_line
 from taiyaku.indexer.stored import load_array, save_arrays
 from taiyaku.indexer.words import Tokenised, Word
@@ -200,6 +202,12 @@ class Corpus:
     def passage(self, document: int, which: int) -> str:
         first, last = self.passage_starts[PASSAGES * document + which :][:2]
         return self.text(self.sentence_starts[first], self.sentence_starts[last])
+
+    def documents(self, place: str) -> Iterator[Document]:
+        """As they were read."""
+        for number, (name, day, categories) in enumerate(zip(*astuple(self.catalogue), strict=True)):
+            title, text, translation = (self.passage(number, which) for which in (TITLE, BODY, TRANSLATION))
+            yield Document(name, title, text, translation, iso(day), categories, place)
 
     def heading(self, document: int, width: int = 120) -> str:
         """The title, or else the opening words."""

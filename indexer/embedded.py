@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from taiyaku.indexer.engine import Hits, Queries, Source
-from taiyaku.indexer.files import aside
+from taiyaku.indexer.files import aside, is_whole
 from taiyaku.indexer.lookup import find, hashes
 from taiyaku.indexer.readers.dates import UNDATED
 from taiyaku.indexer.stored import load_array, save_arrays
@@ -20,7 +20,7 @@ BLOCK = 256  # Queries.
 class EmbeddedEngine:
     def sync(self, sources: Sequence[Source]) -> None:
         for source in sources:
-            if not (source.folder / "postings").exists():
+            if not is_whole(source.folder / "postings"):
                 _write_postings(source)
 
     def search(self, sources: Sequence[Source], queries: Queries, limit: int) -> Iterator[tuple[int, Hits]]:

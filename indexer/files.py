@@ -7,11 +7,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import msgspec
 import xxhash
 
 from taiyaku.indexer.readers.folders import walk
 
 UNFINISHED = ".unfinished-"
+SEAL = "seal.json"
 
 
 @contextmanager
@@ -21,14 +23,36 @@ def aside(target: Path) -> Iterator[Path]:
     draft = target.with_name(f"{UNFINISHED}{uuid.uuid4().hex[:12]}{target.suffix}")
     try:
         yield draft
+        if draft.is_dir():
+            seal = {path.name: (*_state(path), digest(path)) for path in draft.iterdir()}
+            (draft / SEAL).write_bytes(msgspec.json.encode(seal))
         for path in draft.iterdir() if draft.is_dir() else [draft]:
             with path.open("r+b") as stream:
                 os.fsync(stream.fileno())
-        # Folders are named after their content, so one that another process finished first is the same.
-        if not (draft.is_dir() and target.is_dir()):
+        if not draft.is_dir():
+            draft.replace(target)
+        elif not is_whole(target):  # Folders are named after their content, so a whole one is the same.
+            remove(target)
             draft.replace(target)
     finally:
         remove(draft)
+
+
+def is_whole(folder: Path) -> bool:
+    """Whether a folder that `aside` wrote is as it was. Only a file whose time has changed is read."""
+    try:
+        seal = msgspec.json.decode((folder / SEAL).read_bytes(), type=dict[str, tuple[int, int, str]])
+        return all(
+            _state(folder / name) == (size, time) or digest(folder / name) == content
+            for name, (size, time, content) in seal.items()
+        )
+    except (OSError, ValueError, msgspec.DecodeError):
+        return False
+
+
+def _state(path: Path) -> tuple[int, int]:
+    state = path.stat()
+    return state.st_size, state.st_mtime_ns
 
 
 def remove(path: Path) -> None:

@@ -12,7 +12,7 @@ from pathlib import Path
 import jamdict_data
 from platformdirs import user_cache_path
 
-from taiyaku.indexer.files import aside
+from taiyaku.indexer.files import aside, is_whole
 from taiyaku.indexer.lookup import StringTable
 from taiyaku.indexer.progress import track
 
@@ -79,7 +79,7 @@ def _lines(text: str) -> list[str]:
 def cached(name: str, compile_into: Callable[[Path], None]) -> Path:
     """A folder in the user's cache, which is made on first use."""
     folder = Path(os.environ.get("TAIYAKU_CACHE") or user_cache_path("taiyaku"), f"{name}-{LAYOUT}")
-    if not folder.exists():
+    if not is_whole(folder):
         with aside(folder) as draft:
             compile_into(draft)
     return folder

@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from taiyaku.indexer.errors import WorkspaceError
+
 
 def save_arrays(folder: Path, **arrays: NDArray[Any]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
@@ -14,4 +16,9 @@ def save_arrays(folder: Path, **arrays: NDArray[Any]) -> None:
 
 
 def load_array(folder: Path, name: str) -> NDArray[Any]:
-    return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r", allow_pickle=False))
+    try:
+        return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r", allow_pickle=False))
+    except (ValueError, EOFError) as error:
+        raise WorkspaceError(
+            f"{folder / name}.npy is damaged ({error}). Delete its folder to have it made again"
+        ) from None

@@ -101,10 +101,17 @@ class Tokeniser(dict[Any, int]):
         for piece in japanese.pieces(text):
             for morpheme in self._sudachi.tokenize(piece):
                 if (number := known(key := (morpheme.word_id(), morpheme.surface()))) is None:
-                    self._chunk_words.append(self._add_word(japanese.describe(morpheme)))
-                    number = self._end_chunk(key)
+                    number = self._new_morpheme(morpheme, key)
                 numbers.append(number)
         return numbers
+
+    def _new_morpheme(self, morpheme: Any, key: tuple[object, ...]) -> int:
+        if morpheme.is_oov() and not morpheme.surface().isascii():  # Such words share ids: 一 may be イチ or ヒト.
+            key = (*key, morpheme.reading_form(), morpheme.normalized_form())
+        if key not in self:
+            self._chunk_words.append(self._add_word(japanese.describe(morpheme)))
+            self._end_chunk(key)
+        return self[key]
 
 
 def _chunks(text: str) -> list[Any]:

@@ -17,6 +17,7 @@ from taiyaku.indexer.compounds import runs
 from taiyaku.indexer.corpus import Corpus
 from taiyaku.indexer.jmdict import Senses, general_dictionary
 from taiyaku.indexer.words import NOMINAL, Tag
+from taiyaku.indexer.workers import meanwhile
 from taiyaku.models.arrays import Ints, Matrix, count_matrix, owners, spread, starts_of
 
 UserDictionary = Mapping[str, Sequence[str]]
@@ -29,6 +30,7 @@ SENSE_DECAY, GLOSS_DECAY = 0.75, 0.9
 MAX_SENSES, MAX_GLOSSES = 6, 6
 PART_STRENGTH = 0.25  # For the parts of a word that no dictionary has, such as 寺 in 仁和寺.
 LOAN_LIKENESS = 55  # Percent.
+MANY_TOKENS = 500_000  # Enough to repay a second process.
 MAX_ALIKE = 300  # English spellings that one loan is compared with, unless one fits exactly.
 
 
@@ -75,14 +77,19 @@ class Translator:
         return self._table(self._words(ja, sounds.reading_keys(ja.vocabulary.readings)))
 
     def translate(self, ja: Corpus) -> Translation:
-        vocabulary = ja.vocabulary
-        readings = sounds.reading_keys(vocabulary.readings)
-        units = self._words(ja, readings)
+        readings = sounds.reading_keys(ja.vocabulary.readings)
+        with meanwhile(lambda: self._compounds(ja, readings), len(ja.tokens) > MANY_TOKENS) as found:
+            words, (compounds, (starts, lengths, numbers)) = self._table(self._words(ja, readings)), found()
+        return Translation(ja, sparse.vstack([words, compounds], "csr"), starts, lengths, numbers + words.shape[0])
+
+    def _compounds(self, ja: Corpus, readings: list[str]) -> tuple[Matrix, Ints]:
+        """Those that have a translation, and the start, length and row of each occurrence."""
         readable = np.array(list(map(bool, readings)), bool)
+        units: list[Strengths] = []
         compounds: dict[str, int] = {}
         occurrences = [np.empty((3, 0), np.int64)]
         for run in runs(ja, np.isin(ja.tags, NOMINAL), LONGEST_COMPOUND):
-            spellings = run.joined(vocabulary.surfaces)
+            spellings = run.joined(ja.vocabulary.surfaces)
             found = self._look_up(spellings, names=spellings)
             spoken = np.asarray(readable[run.words].all(axis=1)).tolist()
             for spelling, key, whole in zip(spellings, run.joined(readings), spoken, strict=True):
@@ -96,7 +103,7 @@ class Translator:
                 np.stack([run.starts, np.full_like(numbers, run.words.shape[1]), numbers])[:, numbers >= 0]
             )
         columns = np.concatenate(occurrences, axis=1)
-        return Translation(ja, self._table(units), *columns[:, np.argsort(columns[0], kind="stable")])
+        return self._table(units), columns[:, np.argsort(columns[0], kind="stable")]
 
     def translate_chinese(self, zh: Corpus) -> Translation:
         """By CC-CEDICT, and failing that by what the same Han characters mean in Japanese."""

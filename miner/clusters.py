@@ -12,6 +12,7 @@ from taiyaku.indexer.cluster.connection import Connection
 from taiyaku.indexer.cluster.engine import ClusterEngine
 from taiyaku.indexer.cluster.indices import Indices, marks
 from taiyaku.indexer.errors import EngineError, InputError, WorkspaceError
+from taiyaku.indexer.files import is_whole
 from taiyaku.miner.manifest import ClusterRecord, SourceRecord
 from taiyaku.miner.options import Options
 from taiyaku.miner.signatures import analysis_recipe
@@ -75,7 +76,7 @@ def borrowed_sources(workspace: Workspace, engine: ClusterEngine, prefix: str) -
                 raise EngineError(
                     f"the documents under {prefix} were analysed with {listed['recipe']}, and this install has {analysis_recipe()}"
                 )
-            if key not in known or not (workspace.sources / key).is_dir():
+            if key not in known or not is_whole(workspace.sources / key):
                 path = f"{documents.index_name(prefix, language)}/{listed['name']}"
                 found = documents.scan(engine.connection, prefix, language, key, listed["size"])
                 known[key] = store_analysis(workspace, SourceRecord(path, language, "cluster", key), found, path)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from taiyaku.indexer.documents import LANGUAGES, Language
 from taiyaku.indexer.errors import InputError
-from taiyaku.indexer.files import digest
+from taiyaku.indexer.files import digest, is_whole
 from taiyaku.miner.manifest import SourceRecord
 from taiyaku.miner.options import Options, check, existing, for_method, given
 from taiyaku.miner.report import write_report
@@ -217,7 +217,9 @@ def _reading_session(options: Options) -> Session:
     if not options.get("engine"):
         workspace = Workspace.open(options.get("workspace", DEFAULT))
         manifest = workspace.manifest
-        indexed = all((workspace.sources / source.key / "postings").is_dir() for source in manifest.sources)
+        indexed = all(
+            is_whole(workspace.sources / source.key / part) for source in manifest.sources for part in ("", "postings")
+        )
         if manifest.cluster is None and indexed and not any(map(has_changed, manifest.sources)):
             return Session(workspace, options)
     with Session.start(options) as session:

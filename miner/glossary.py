@@ -10,6 +10,7 @@ import numpy as np
 from taiyaku.indexer import sounds
 from taiyaku.indexer.progress import bar
 from taiyaku.indexer.words import Tag
+from taiyaku.indexer.workers import meanwhile
 from taiyaku.miner import term_weights
 from taiyaku.miner.bitext import Bitext
 from taiyaku.miner.corpora import Corpora
@@ -33,6 +34,7 @@ from taiyaku.models.arrays import Flags, Floats, Ints, best_of_each, logistic, s
 MIN_LOGIT = -3.0  # Sightings below it are noise.
 MIN_VERB_LINK = 0.2
 LOAN_PART = re.compile("[ァ-ヺー・]+")
+MANY = 30_000  # Sightings or entries that repay a second process.
 BLOCK = 500_000  # Phrases.
 
 
@@ -106,8 +108,10 @@ class Glossary:
 
     def entries(self, min_probability: float) -> Iterator[Entry]:
         if len(self.sightings.pairs):
-            yield from self._nouns(min_probability)
-            yield from self._verb_nouns(min_probability)
+            is_large = len(self.sightings.pairs) > MANY
+            with meanwhile(lambda: list(self._verb_nouns(min_probability)), is_large) as verb_nouns:
+                yield from self._nouns(min_probability)
+                yield from verb_nouns()
 
     def _nouns(self, min_probability: float) -> Iterator[Entry]:
         ja, en, phrases, seen = self._bitext.ja, self._bitext.en, self.phrases, self.sightings

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from taiyaku.indexer.errors import InputError, WorkspaceError
-from taiyaku.indexer.files import aside, digest
+from taiyaku.indexer.files import aside, digest, is_whole
 from taiyaku.indexer.keyword_store import store_lists
 from taiyaku.indexer.readers.keyword_lists import read_keyword_lists
 from taiyaku.miner.manifest import ListsRecord
@@ -25,7 +25,7 @@ def add_lists(workspace: Workspace, location: Location, options: dict[str, Any])
 
 def refreshed_lists(workspace: Workspace) -> list[ListsRecord]:
     def refreshed(record: ListsRecord) -> ListsRecord:
-        if (workspace.sources / record.key).is_dir() and not has_changed(record):
+        if is_whole(workspace.sources / record.key) and not has_changed(record):
             return record
         if not Path(record.path).exists():
             raise WorkspaceError(f"the lists of {record.path} are missing from the workspace, and so is the file")
@@ -40,7 +40,7 @@ def _read(workspace: Workspace, given: Path, options: dict[str, Any]) -> ListsRe
     path, seen = given.resolve(), stamp(given)
     key = sign(digest(path), path.name, "lists", options, analysis_recipe())
     for known in workspace.manifest.lists:
-        if known.key == key and (workspace.sources / key).is_dir():
+        if known.key == key and is_whole(workspace.sources / key):
             return replace(known, path=str(path), stamp=seen)
     with aside(workspace.sources / key) as folder:
         counts, skipped = store_lists(read_keyword_lists(given, **options), folder)

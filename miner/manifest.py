@@ -1,17 +1,21 @@
 """What workspace.json records. docs/workspace.md describes the format."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from msgspec import Struct, field
+from msgspec import Meta, Struct, field
 
 FORMAT = 1
+
+# They become paths, so a damaged or borrowed file must not be able to point outside the workspace.
+Key = Annotated[str, Meta(pattern=r"^[0-9a-f]{32}\Z")]
+FileName = Annotated[str, Meta(pattern=r"^[a-z][a-z.-]*\.tsv\Z")]
 
 
 class SourceRecord(Struct):
     path: str
     language: Literal["ja", "en"]
     added_by: Literal["run", "index", "cluster"]
-    key: str  # Names its folder under sources/.
+    key: Key  # Names its folder under sources/.
     options: dict[str, Any] = field(default_factory=dict)  # How to read it.
     stamp: str = ""  # Its sizes and times on disk: while they stay, the content is not read again.
     recipe: str = ""  # The versions that analysed it.
@@ -25,7 +29,7 @@ class ListsRecord(Struct):
     """A source of keyword lists. The fields that it shares with a `SourceRecord` mean the same."""
 
     path: str
-    key: str
+    key: Key
     options: dict[str, Any]
     stamp: str
     recipe: str
@@ -46,7 +50,7 @@ class ClusterRecord(Struct):
 class StageRecord(Struct):
     settings: dict[str, Any]
     signature: str
-    files: dict[str, str]  # Each result file's digest.
+    files: dict[FileName, str]  # Each result file's digest.
     counts: dict[str, int]
     notes: list[str]
     sources: list[str] = field(default_factory=list)  # The keys of those that were there.

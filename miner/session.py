@@ -64,7 +64,7 @@ class Session:
     def start(cls, options: Options, create: bool = False) -> Iterator[Self]:
         check(options)
         token, thresholds = requested_jobs.set(options.get("jobs")), gc.get_threshold()
-        gc.set_threshold(200_000)  # Stages make millions of small objects and few cycles.
+        gc.set_threshold(500_000, 50, 100)  # Stages make millions of small objects and few cycles.
         try:
             with Workspace.edit(options.get("workspace", DEFAULT), create or bool(options.get("prefix"))) as workspace:
                 yield cls(workspace, options)

@@ -10,7 +10,7 @@ from taiyaku.indexer.analysis import SMALL_SOURCE, SourceAnalysis
 from taiyaku.indexer.documents import LANGUAGES, Document, Language, Skipped
 from taiyaku.indexer.engine import Source
 from taiyaku.indexer.errors import InputError, WorkspaceError
-from taiyaku.indexer.files import aside, digest
+from taiyaku.indexer.files import aside, digest, is_whole
 from taiyaku.indexer.readers.dates import UNDATED
 from taiyaku.indexer.readers.folders import files_of
 from taiyaku.indexer.readers.sources import read_documents
@@ -35,7 +35,7 @@ def analyse_source(
     path, seen = given.resolve(), stamp(given)
     key = sign(digest(path), path.name, language, options, reading_recipe(), analysis_recipe())
     for known in workspace.manifest.sources:
-        if known.key == key and (workspace.sources / key).is_dir():
+        if known.key == key and is_whole(workspace.sources / key):
             return replace(known, path=str(path), added_by=added_by, stamp=seen)
     record = SourceRecord(str(path), language, added_by, key, options, seen)
     return store_analysis(workspace, record, read_documents(given, **options), str(given))
@@ -74,18 +74,22 @@ def merged(kept: Sequence[SourceRecord], added: Sequence[SourceRecord]) -> list[
 
 
 def refreshed(workspace: Workspace, records: Sequence[SourceRecord]) -> list[SourceRecord]:
-    fresh = []
-    for record in records:
-        is_stored = (workspace.sources / record.key).is_dir()
-        if not is_stored and not Path(record.path).exists():
-            raise WorkspaceError(f"the analysis of {record.path} is missing from the workspace, and so is the file")
-        is_stale = has_changed(record) or not is_stored
-        fresh.append(
-            analyse_source(workspace, record.path, record.language, record.added_by, record.options)
-            if is_stale
-            else record
-        )
-    return fresh
+    def fresh(record: SourceRecord) -> SourceRecord:
+        is_stored = is_whole(workspace.sources / record.key)
+        if is_stored and not has_changed(record):
+            return record
+        if Path(record.path).exists():
+            return analyse_source(workspace, record.path, record.language, record.added_by, record.options)
+        if not is_stored:
+            raise WorkspaceError(
+                f"the workspace's copy of {record.path} is damaged or missing, and the file is gone. "
+                "Put it back, or drop it with `taiyaku index SOURCE --remove`"
+            )
+        documents = stored(workspace, record).corpus.documents(record.path)
+        renamed = replace(record, key=sign(record.key, analysis_recipe()))
+        return replace(store_analysis(workspace, renamed, documents, record.path), skipped=record.skipped)
+
+    return list(map(fresh, records))
 
 
 def use_sources(workspace: Workspace, records: Sequence[SourceRecord]) -> None:

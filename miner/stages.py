@@ -110,13 +110,12 @@ def current_stages(workspace: Workspace) -> list[str]:
 
 
 def has_changed(source: SourceRecord | ListsRecord) -> bool:
-    """A source that has been moved or deleted lives on in its stored analysis."""
-    path = Path(source.path)
-    return (
-        getattr(source, "added_by", "") != "cluster"
-        and path.exists()
-        and (source.stamp, source.recipe) != (stamp(path), analysis_recipe())
-    )
+    """A source that has been moved or deleted lives on in its stored text, which other libraries analyse anew."""
+    if isinstance(source, SourceRecord) and source.added_by == "cluster":
+        return False
+    if not (path := Path(source.path)).exists():
+        return isinstance(source, SourceRecord) and source.recipe != analysis_recipe()
+    return (source.stamp, source.recipe) != (stamp(path), analysis_recipe())
 
 
 def result_of(workspace: Workspace, stage: str, skipped: bool) -> StageResult:

@@ -12,6 +12,7 @@ import msgspec
 from taiyaku.indexer.errors import WorkspaceBusy, WorkspaceError
 from taiyaku.indexer.files import UNFINISHED, aside, remove
 from taiyaku.indexer.readers.folders import LITTER, MANIFEST
+from taiyaku.miner.decisions import FILE as DECISIONS
 from taiyaku.miner.manifest import FORMAT, ListsRecord, Manifest
 
 Location: TypeAlias = str | PathLike[str]
@@ -47,7 +48,8 @@ class Workspace:
             return cls(folder, msgspec.json.decode(text, type=Manifest))
         except (msgspec.DecodeError, UnicodeError) as error:
             raise WorkspaceError(
-                f"{folder / MANIFEST} is damaged or not taiyaku's ({error}). Name another workspace with -w"
+                f"{folder / MANIFEST} is damaged or not taiyaku's ({error}). Name another workspace with -w; "
+                "copying decisions.sqlite into it brings any review decisions along"
             ) from None
 
     @classmethod
@@ -100,4 +102,4 @@ class Workspace:
 
 
 def _is_users(path: Path) -> bool:
-    return path.name not in {*LITTER, LOCK} and not path.name.startswith(UNFINISHED)
+    return path.name not in {*LITTER, LOCK, DECISIONS} and not path.name.startswith(UNFINISHED)

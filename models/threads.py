@@ -1,5 +1,6 @@
 """Compiled kernels, and running them over blocks of work on all cores."""
 
+import logging
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
@@ -28,6 +29,7 @@ class _Kernel:
             with _preparing:
                 from numba import njit
 
+                _announce_compiling()
                 self._compiled = self._compiled or njit(cache=True, nogil=True, error_model="numpy")(self._function)
         return self._compiled
 
@@ -38,6 +40,27 @@ class _Kernel:
     def _numba_type_(self) -> object:
         """Lets one kernel call another."""
         return self._dispatcher()._numba_type_
+
+
+@cache
+def _announce_compiling() -> None:
+    from numba.core import event
+
+    class Announcer(event.Listener):
+        def on_start(self, started: Any) -> None:
+            function = started.data["dispatcher"].py_func
+            if function.__module__.startswith("taiyaku."):
+                name = function.__module__.rpartition(".")[2].replace("_", " ")
+                _announce(name)
+
+        def on_end(self, ended: Any) -> None: ...
+
+    event.register("numba:compile", Announcer())  # type: ignore[no-untyped-call]
+
+
+@cache
+def _announce(name: str) -> None:
+    logging.getLogger("taiyaku").info("\rFirst run: compiling the kernels for %s", name.ljust(50))
 
 
 def kernel(function: Function) -> Function:

@@ -5,7 +5,7 @@ import time
 
 import pytest
 import trustme
-from helpers import EN, JA, TRUE_PAIRS, pairs_in, records, snapshot, table, taiyaku, write_jsonl
+from helpers import EN, JA, KEYWORDS, TRUE_PAIRS, pairs_in, records, snapshot, table, taiyaku, write_jsonl
 from stand_in import StandIn
 
 from taiyaku import miner
@@ -47,6 +47,19 @@ def test_results_are_replaced_whole_and_removed_documents_go(tmp_path, stand_in,
     after = miner.run(workspace=work).pairs.counts["document pairs"]
     assert seen == {before, after} and 10 < after < before
     assert len(hits(admin, f"{prefix}-documents-ja")) == 20 and len(marks(admin, prefix)) == 6
+
+
+def test_keyword_glossaries_are_published_and_withdrawn(aligned, tmp_path, server, prefix, admin):
+    miner.keywords(KEYWORDS, workspace=(work := tmp_path / "work"), engine=server, prefix=prefix)
+    miner.pivot(workspace=work)
+    for name, file in (
+        ("keywords-ja", "keywords.ja-en.tsv"),
+        ("keywords-zh", "keywords.zh-en.tsv"),
+        ("pivot", "pivot.tsv"),
+    ):
+        assert len(hits(admin, f"{prefix}-{name}")) == len(table(aligned, file))
+    miner.remove_lists(KEYWORDS, workspace=work)
+    assert not marks(admin, prefix)
 
 
 def test_a_second_person_mines_without_changing_anything(tmp_path, server, prefix, admin):

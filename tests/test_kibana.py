@@ -17,7 +17,7 @@ from taiyaku.indexer.cluster.documents import FIELDS
 OBJECTS = [json.loads(line) for line in (ROOT / "docker/kibana.ndjson").read_text(encoding="utf-8").splitlines()]
 
 
-def test_saved_objects_refer_only_to_what_exists(mined):
+def test_saved_objects_refer_only_to_what_exists(mined, aligned):
     names = {(saved["type"], saved["id"]) for saved in OBJECTS}
     assert len(names) == len(OBJECTS)
     assert {(reference["type"], reference["id"]) for saved in OBJECTS for reference in saved["references"]} <= names
@@ -25,6 +25,12 @@ def test_saved_objects_refer_only_to_what_exists(mined):
     assert columns["taiyaku-documents-search"] <= set(FIELDS)
     for name, file in (("terms", "terms.tsv"), ("pairs", "documents.tsv"), ("categories", "categories.tsv")):
         assert columns[f"taiyaku-{name}-search"] <= set(table(mined, file)[0])
+    for name, file in (
+        ("keywords-ja", "keywords.ja-en.tsv"),
+        ("keywords-zh", "keywords.zh-en.tsv"),
+        ("pivot", "pivot.tsv"),
+    ):
+        assert columns[f"taiyaku-{name}-search"] <= set(table(aligned, file)[0])
 
 
 def test_import_request():

@@ -29,8 +29,7 @@ def parse_xml(path: Path, keep_comments: bool = False) -> etree._Element:
         remove_pis=not keep_comments,
     )
     try:
-        with path.open("rb") as stream:
-            root = etree.parse(stream, parser).getroot()
+        root = etree.fromstring(path.read_bytes(), parser)
     except etree.XMLSyntaxError as error:
         raise InputError(f"{path}, line {error.lineno}: the XML is not well formed ({error.msg})") from None
     for entity in root.iter(etree.Entity):
