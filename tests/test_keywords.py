@@ -75,6 +75,7 @@ def test_clean_lists_pair_in_order(tmp_path, size, method):
         ),
         ("コーパス・シソーラス", "corpus; thesaurus", ["コーパス", "シソーラス"]),
         ("ニューラル・ネットワーク", "neural network", ["ニューラル・ネットワーク"]),
+        ("機械翻訳、コーパス", "machine translation", ["機械翻訳", "コーパス"]),
         ("1,3-ブタジエン,重合", "1,3-butadiene, polymerisation", ["1,3-ブタジエン", "重合"]),
     ],
 )

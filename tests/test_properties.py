@@ -78,6 +78,7 @@ def test_any_date_survives_any_spelling():
             f"令和{day.year - 2018}年{day.month}月{day.day}日",
             f"{day:%d %B %Y}",
             f"{day:%Y%m%d}",
+            str((day - datetime.date(1899, 12, 30)).days),
         ]
         assert set(map(iso, read_days(spellings, [""] * len(spellings)))) == {str(day)}
 

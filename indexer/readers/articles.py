@@ -1,6 +1,7 @@
 """Files that hold one article each: text, Markdown, HTML, Word and PDF. Each library loads only when it is needed."""
 
 import re
+import statistics
 import unicodedata
 import warnings
 import zipfile
@@ -11,7 +12,7 @@ from typing import Any
 
 from taiyaku.indexer.errors import InputError
 from taiyaku.indexer.readers.archives import check_expansion
-from taiyaku.indexer.readers.layout import join_lines, titled, unwrap
+from taiyaku.indexer.readers.layout import MAX_TITLE, join_lines, titled, unwrap
 from taiyaku.indexer.readers.records import MAX_DOCUMENT, recognise
 from taiyaku.indexer.readers.text import numbered_lines
 
@@ -19,6 +20,7 @@ Fields = dict[str, object]
 
 MAX_PAGE = 30_000_000  # Characters of HTML.
 PRESENTATION_FORMS = re.compile("[\u2e80-\u2fdf\ufb00-\ufb06]")  # PDFs often hold radicals for kanji, and ligatures.
+PAGE_NUMBER = re.compile(r"[\s\-–]*\d{1,4}[\s\-–]*")
 BROKEN_WORD = re.compile("([A-Za-z]{0,30})[\x02\ufffe]([a-z]{0,30})")  # How PDFium marks a hyphen at a line's end.
 
 
@@ -138,12 +140,20 @@ def _pdf(path: Path, encoding: str | None) -> Fields:
 
     from taiyaku.indexer.english import lemmas_of
 
-    pages, size = [], 0
+    pages: list[str] = []
+    size, is_titled = 0, False
     try:
         with pypdfium2.PdfDocument(path) as document:
-            title = document.get_metadata_value("Title")
             for page in document:
-                pages.append(page.get_textpage().get_text_range())
+                characters = page.get_textpage()
+                if not pages and (length := _title_length(characters)):
+                    pages = [
+                        join_lines(characters.get_text_range(0, length).split("\r\n")),
+                        characters.get_text_range(length),
+                    ]
+                    is_titled = True
+                else:
+                    pages.append(characters.get_text_range())
                 page.close()
                 if (size := size + len(pages[-1])) > MAX_DOCUMENT:
                     raise InputError(f"{path}: the document is longer than {MAX_DOCUMENT:,} characters; split it")
@@ -155,8 +165,22 @@ def _pdf(path: Path, encoding: str | None) -> Fields:
     )
     if not text.strip():
         raise Unreadable(f"{path}: the PDF has no text; a scan needs OCR first")
-    lines = [line for line in text.splitlines() if not re.fullmatch(r"[\s\-–]*\d{1,4}[\s\-–]*", line)]  # Page numbers.
-    return titled(unwrap("\n".join(lines), is_wrapped=True), title)
+    title, _, body = text.partition("\n") if is_titled else ("", "", text)
+    body = unwrap("\n".join(line for line in body.splitlines() if not PAGE_NUMBER.fullmatch(line)), is_wrapped=True)
+    return {"title": title, "text": body} if is_titled else titled(body)
+
+
+def _title_length(page: Any) -> int:
+    """How many of the first characters are set larger than the page's text."""
+
+    def height(index: int) -> float:
+        _, bottom, _, top = page.get_charbox(index, loose=True)
+        return float(top - bottom)
+
+    count = page.count_chars()
+    usual = statistics.median(map(height, range(count // 2, count, count // 100 + 1))) if count else 0
+    # Spaces and line breaks that PDFium adds have no height.
+    return next((index for index in range(min(count, MAX_TITLE)) if 0 < height(index) < 1.15 * usual), 0)
 
 
 READERS: dict[str, Callable[[Path, str | None], Fields]] = {

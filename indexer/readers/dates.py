@@ -18,6 +18,7 @@ ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "大正": 1911, "明治"
 YEAR_FIRST = re.compile(rf"(?:(\d{{4}})|({'|'.join(ERAS)}) ?(\d\d?|元)) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?)(?!\d)")
 YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})(?!\d)")
 ALL_SHORT = re.compile(r"\d\d?[-/.]\d\d?[-/.]\d\d?(?!\d)")
+EXCEL_SERIAL = re.compile(r"[2-5]\d{4}(?:\.\d+)?")
 UNIX_TIME = re.compile(r"(\d{9,10})(?:\d{3}|\.\d+)?")
 MONTHS = "(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 IN_NAME = re.compile(
@@ -74,6 +75,8 @@ def _read(text: str, day_first: bool, month_first: bool) -> int:
         return day_of(date(year, second, first) if day_first else date(year, first, second))
     if found := UNIX_TIME.fullmatch(text):
         return int(found[1]) // 86_400
+    if EXCEL_SERIAL.fullmatch(text):  # What a date cell becomes when its format is lost.
+        return day_of(date(1899, 12, 30)) + int(text[:5])
     if ALL_SHORT.match(text):
         raise ValueError("any of its parts could be the year")
     try:

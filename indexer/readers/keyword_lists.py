@@ -70,7 +70,7 @@ def split_cells(cells: Mapping[str, str]) -> dict[str, list[str]]:
         if re.search(STRONG, cell):
             patterns = [STRONG, f"{STRONG}|{COMMA}"]
         else:
-            patterns = [COMMA, f"{COMMA}|{DOT}", STRONG] if re.search(COMMA, cell) else [DOT, "・", STRONG]
+            patterns = [COMMA, f"{COMMA}|{DOT}"] if re.search(COMMA, cell) else [DOT, "・", STRONG]
         return [[part for part in re.split(pattern, cell) if part.strip()] for pattern in patterns]
 
     def doubt(choice: tuple[tuple[int, list[str]], ...]) -> tuple[int, int]:

@@ -43,7 +43,9 @@ def unwrap(text: str, is_wrapped: bool = False) -> str:
 def titled(text: str, recorded: str = "") -> dict[str, object]:
     """The first line is the title if it looks like one. A file's recorded title is too often left from another."""
     first, _, rest = text.strip().partition("\n")
-    is_heading = len(first) <= MAX_TITLE and (not SENTENCE_END.search(first.strip()) or first.strip()[-1] in "!?！？")
+    is_heading = len(first) <= MAX_TITLE and (
+        not SENTENCE_END.search(first.strip()) or first.rstrip("\"'”」） ")[-1:] in "!?！？"
+    )
     stands_apart = (
         len(first) <= MAX_TITLE and rest.startswith("\n") and "\n\n" not in rest.strip() and "\n" in rest.strip()
     )
