@@ -4,7 +4,6 @@ import os
 import shutil
 import subprocess
 import sys
-import time
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +11,13 @@ TAIYAKU = Path(sys.executable).with_name("taiyaku")
 REPEATS = int(os.environ.get("REPEATS", "1"))
 # Both sides may keep their bytecode, as on a user's machine.
 ENVIRONMENT = os.environ | {"TQDM_DISABLE": "1", "PYTHONDONTWRITEBYTECODE": ""}
+# A process inherits its parent's peak memory, so a small one starts the command.
+LAUNCHER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 2**20)
+"""
 
 
 class Cost(NamedTuple):
@@ -25,12 +31,9 @@ def run(*command, fresh: Path | None = None, repeats: int = REPEATS, **variables
     for _ in range(repeats):
         if fresh:
             shutil.rmtree(fresh, ignore_errors=True)
-        start = time.perf_counter()
-        process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, env=ENVIRONMENT | variables)
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            raise SystemExit(f"failed: {command}")
-        costs.append(Cost(time.perf_counter() - start, usage.ru_maxrss / 2**20))
+        launcher = [sys.executable, "-I", "-c", LAUNCHER, *map(str, command)]
+        printed = subprocess.check_output(launcher, env=ENVIRONMENT | variables)
+        costs.append(Cost(*map(float, printed.split())))
     return min(costs)
 
 

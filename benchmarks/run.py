@@ -40,7 +40,12 @@ if __name__ == "__main__":
     folder, examples = Path(sys.argv[1]).resolve(), Path(__file__).parent.parent / "examples"
     with tempfile.TemporaryDirectory() as scratch:
         run(TAIYAKU, "run", examples / "ja.jsonl", examples / "en.jsonl", "-w", Path(scratch, "warm-up"), repeats=1)
-        run(TAIYAKU, "keywords", examples / "keywords.jsonl", "-w", Path(scratch, "warm-up"), repeats=1)
+        for arguments in (
+            ["keywords", examples / "keywords.jsonl"],
+            ["keywords", "--method", "paper"],
+            ["categories", "--method", "paper"],
+        ):
+            run(TAIYAKU, *arguments, "-w", Path(scratch, "warm-up"), repeats=1)
         for name in sys.argv[2:] or ["mining"]:
             for table in TABLES[name](folder, load_scorer(folder), Path(scratch)):
                 print(table, flush=True)

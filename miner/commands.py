@@ -51,15 +51,12 @@ def run(
             added = analyse_both(workspace, ja, en, _reading(encoding, columns))
             sources = merged([source for source in workspace.manifest.sources if source.added_by != "run"], added)
         session.commit(sources)
-        placement = session.ensure("placement")
-        results = [
-            session.ensure(stage, settings if stage == "pairs" else for_method(method, {}))
-            for stage in ("pairs", "categories", "terms")
-        ]
+        with session.placing():
+            pairs = session.ensure("pairs", settings)
+        categories, terms = (session.ensure(stage, for_method(method, {})) for stage in ("categories", "terms"))
         session.ensure_rest()
-        return RunResult(
-            workspace.manifest.sources, placement, results[0], results[1], results[2], write_report(workspace)
-        )
+        placement = session.ensure("placement")
+        return RunResult(workspace.manifest.sources, placement, pairs, categories, terms, write_report(workspace))
 
 
 def index(

@@ -9,11 +9,12 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from taiyaku.indexer.documents import LANGUAGE_NAMES
+from taiyaku.indexer.documents import LANGUAGE_NAMES, LANGUAGES
 from taiyaku.indexer.embedded import EmbeddedEngine
 from taiyaku.indexer.errors import InputError, WorkspaceError
 from taiyaku.indexer.files import aside, digest, remove
 from taiyaku.indexer.keyword_store import PARTNERS
+from taiyaku.indexer.workers import meanwhile
 from taiyaku.miner.corpora import Corpora
 from taiyaku.miner.decisions import DecisionLog
 from taiyaku.miner.guidance import Guidance
@@ -43,6 +44,8 @@ from taiyaku.models.threads import requested_jobs
 if TYPE_CHECKING:
     from taiyaku.indexer.cluster.engine import ClusterEngine
 
+SMALL_WORKSPACE = 40_000  # Documents.
+
 
 class Session:
     """Options are checked at once, and reach the workspace on disk only with `commit`."""
@@ -57,6 +60,7 @@ class Session:
         self._revisions = DecisionLog(workspace.folder).revisions()
         self.guidance = Guidance(workspace)
         self.cluster = self._connect(options)
+        self._ready: dict[str, Callable[[], Outcome]] = {}
         self._ensured: dict[str, StageResult] = {}
 
     @classmethod
@@ -134,6 +138,23 @@ class Session:
         self._ensured[stage] = result_of(workspace, stage, skipped)
         return self._ensured[stage]
 
+    @contextmanager
+    def placing(self) -> Iterator[None]:
+        """Nothing in `pairs` needs the placement, so a small one is worked out meanwhile, on another core."""
+        workspace = self.workspace
+        is_wanted = not self._lacking("placement", {}) and not is_current(workspace, "placement", {})
+        is_small = sum(source.documents for source in workspace.manifest.sources) < SMALL_WORKSPACE
+        in_parallel = (
+            is_wanted
+            and is_small
+            and not self.cluster
+            and any(() in self.corpora[side].catalogue.categories for side in LANGUAGES)
+        )
+        with meanwhile(lambda: self._outcome("placement", {}), in_parallel) as outcome:
+            yield
+            self._ready["placement"] = outcome
+            self.ensure("placement")
+
     def ensure_rest(self) -> None:
         """Leaves no stale result: each is made again, or removed if its input has gone."""
         self.discard_orphans()
@@ -161,12 +182,16 @@ class Session:
         gone = (settings[name] for name in FILE_SETTINGS if name in settings and not Path(settings[name]).exists())
         return next((f"{path}, which `{stage}` last read, is gone" for path in gone), None)
 
-    def _build(self, stage: str, settings: Settings) -> None:
-        workspace = self.workspace
-        signed, (module, *variant) = signature(workspace, stage, settings), stage.split("-")
+    def _outcome(self, stage: str, settings: Settings) -> Outcome:
+        module, *variant = stage.split("-")
         # A stage's module is imported only when it has to run.
         build: Callable[..., Outcome] = import_module(f"taiyaku.miner.{module}_stage").build
-        outcome = build(self.corpora, workspace.results, *variant, **settings)
+        return build(self.corpora, self.workspace.results, *variant, **settings)
+
+    def _build(self, stage: str, settings: Settings) -> None:
+        workspace = self.workspace
+        signed = signature(workspace, stage, settings)
+        outcome = self._ready.pop(stage)() if stage in self._ready else self._outcome(stage, settings)
         with ExitStack() as drafts:  # None is renamed until all are written, so a full disk replaces none.
             for name, columns in outcome.tables.items():
                 write_table(drafts.enter_context(aside(workspace.results / name)), columns)

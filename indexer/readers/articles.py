@@ -5,6 +5,7 @@ import statistics
 import unicodedata
 import warnings
 import zipfile
+import zlib
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -117,22 +118,25 @@ def _html(path: Path, encoding: str | None) -> Fields:
 
 
 def _word(path: Path, encoding: str | None) -> Fields:
-    import docx
+    from docx.opc.constants import RELATIONSHIP_TYPE
     from docx.opc.exceptions import OpcError
+    from docx.opc.pkgreader import PackageReader
+    from docx.oxml import parse_xml
     from docx.oxml.ns import qn
     from lxml import etree
 
     check_expansion(path)
     try:
-        document = docx.Document(str(path))
-    except (OpcError, KeyError, ValueError, zipfile.BadZipFile, etree.XMLSyntaxError):
+        # Opening the whole document would parse its styles too, which take many times longer than its text.
+        parts = PackageReader.from_file(str(path)).iter_sparts()  # type: ignore[no-untyped-call]
+        [body] = (parse_xml(xml) for _, _, kind, xml in parts if kind == RELATIONSHIP_TYPE.OFFICE_DOCUMENT)
+    except (OpcError, KeyError, ValueError, zipfile.BadZipFile, zlib.error, etree.XMLSyntaxError):
         raise Unreadable(f"{path}: the Word file is damaged, or locked with a password") from None
-    body = document.element.body
     # Ruby, text that was moved or deleted, and the second copy of each text box.
     etree.strip_elements(body, qn("w:rt"), qn("w:moveFrom"), qn("w:del"), "{*}Fallback", with_tail=False)
     marks = {qn("w:p"): "\n", qn("w:br"): "\n", qn("w:tab"): " ", qn("w:noBreakHyphen"): "-"}
     text = "".join(marks.get(node.tag) or node.text or "" for node in body.iter(qn("w:t"), *marks))
-    return titled(text, document.core_properties.title)
+    return titled(text)
 
 
 def _pdf(path: Path, encoding: str | None) -> Fields:

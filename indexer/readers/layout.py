@@ -3,8 +3,6 @@
 import re
 from collections.abc import Sequence
 
-from taiyaku.indexer.readers.text import one_line
-
 WIDE = re.compile("[、-鿿！-～]")
 SENTENCE_END = re.compile(r"[。．！？.!?][」』）)”’\"']*$")
 WRAP_WIDTHS = range(36, 161)  # Columns.
@@ -40,8 +38,8 @@ def unwrap(text: str, is_wrapped: bool = False) -> str:
     return "\n".join(map(join_lines, paragraphs))
 
 
-def titled(text: str, recorded: str = "") -> dict[str, object]:
-    """The first line is the title if it looks like one. A file's recorded title is too often left from another."""
+def titled(text: str) -> dict[str, object]:
+    """The first line is the title if it looks like one."""
     first, _, rest = text.strip().partition("\n")
     is_heading = len(first) <= MAX_TITLE and (
         not SENTENCE_END.search(first.strip()) or first.rstrip("\"'”」） ")[-1:] in "!?！？"
@@ -49,6 +47,6 @@ def titled(text: str, recorded: str = "") -> dict[str, object]:
     stands_apart = (
         len(first) <= MAX_TITLE and rest.startswith("\n") and "\n\n" not in rest.strip() and "\n" in rest.strip()
     )
-    if rest.strip() and (is_heading or stands_apart or one_line(first) == one_line(recorded)):
+    if rest.strip() and (is_heading or stands_apart):
         return {"title": first, "text": rest}
     return {"text": text}
