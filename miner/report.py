@@ -24,7 +24,7 @@ def write_report(workspace: Workspace) -> Path:
     path, records, current = workspace.results / "report.html", workspace.manifest.stages, current_stages(workspace)
     notes = [note for stage in current for note in records[stage].notes]
     if stale := [stage for stage in records if stage not in current and set(records[stage].files).intersection(SHOWN)]:
-        notes.append(f"Out of date, and not shown: {', '.join(stale)}. `taiyaku run` brings them up to date.")
+        notes.append(f"Out of date, and not shown: {', '.join(stale)}. Run their commands again.")
     tables = {}
     for name in (name for stage in current for name in records[stage].files if name in SHOWN):
         with (workspace.results / name).open("rb") as stream:

@@ -135,7 +135,7 @@ def _word(path: Path, encoding: str | None) -> Fields:
     # Ruby, text that was moved or deleted, and the second copy of each text box.
     etree.strip_elements(body, qn("w:rt"), qn("w:moveFrom"), qn("w:del"), "{*}Fallback", with_tail=False)
     marks = {qn("w:p"): "\n", qn("w:br"): "\n", qn("w:tab"): " ", qn("w:noBreakHyphen"): "-"}
-    text = "".join(marks.get(node.tag) or node.text or "" for node in body.iter(qn("w:t"), *marks))
+    text = "".join(marks.get(str(node.tag)) or node.text or "" for node in body.iter(qn("w:t"), *marks))
     return titled(text)
 
 
