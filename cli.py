@@ -3,8 +3,11 @@
 import gc
 import inspect
 import logging
+import os
 import re
+import signal
 import sys
+import threading
 import unicodedata
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -564,7 +567,16 @@ def print_head(result: "StageResult", columns: Sequence[str] = ("ja", "en", "sco
         say("".join(f"  {cell}{' ' * (room - width(cell))}" for cell, room in zip(row, widths, strict=True)).rstrip())
 
 
+def interrupt(*_: object) -> None:
+    """Tidying up gets a few seconds. Whatever is being written is safe even if it is cut short."""
+    deadline = threading.Timer(5, os._exit, [130])
+    deadline.daemon = True
+    deadline.start()
+    raise KeyboardInterrupt
+
+
 def main() -> None:
+    signal.signal(signal.SIGINT, interrupt)
     # A console that cannot show Japanese must not end a finished run with an error.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     gc.set_threshold(500_000, 50, 100)

@@ -65,19 +65,37 @@ def meanwhile(work: Callable[[], Result], in_parallel: bool) -> Iterator[Callabl
         return cast(Result, value)
 
     process = context.Process(target=run)
-    process.start()
-    sender.close()
     try:
+        with _uninterrupted():
+            process.start()
+        sender.close()
         yield result
     finally:
-        process.kill()
-        process.join()
+        if process.pid:
+            process.kill()
+            process.join()
         receiver.close()
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Puts off Ctrl-C. Raised inside Python's hooks around a fork, it would be lost, and leave their locks held."""
+    pressed: list[int] = []
+    before = signal.signal(signal.SIGINT, lambda number, _: pressed.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
+        if pressed:
+            signal.raise_signal(signal.SIGINT)
 
 
 def _pool() -> Executor:
     if can_fork():
-        return ProcessPoolExecutor(jobs(), multiprocessing.get_context("fork"), _follow, (os.getpid(),))
+        forked = ProcessPoolExecutor(jobs(), multiprocessing.get_context("fork"), _follow, (os.getpid(),))
+        with _uninterrupted():
+            forked.submit(int)  # The first task starts every worker.
+        return forked
     # Unlike multiprocessing's spawn, loky does not run the user's script again in each worker.
     from joblib.externals import loky
 

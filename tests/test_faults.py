@@ -1,5 +1,6 @@
 """Each fault ends in the right result, or in a message that names the cause."""
 
+import contextlib
 import json
 import os
 import random
@@ -61,11 +62,17 @@ def commands(folder):
     }
 
 
-def survivors(group):
-    states = (
-        path.read_text().rpartition(")")[2].split() for path in Path("/proc").glob("[0-9]*/stat") if path.exists()
-    )
-    return [state for state in states if int(state[2]) == group and state[0] != "Z"]
+def no_survivors(group):
+    """A process that has closed its files may take a moment more to go."""
+    for _ in range(100):
+        states = []
+        for path in Path("/proc").glob("[0-9]*/stat"):
+            with contextlib.suppress(OSError):
+                states.append(path.read_text().rpartition(")")[2].split())
+        if not any(int(state[2]) == group and state[0] != "Z" for state in states):
+            return True
+        time.sleep(0.1)
+    return False
 
 
 @pytest.mark.parametrize(
@@ -85,9 +92,11 @@ def test_killed_at_random_moments(workspace, tmp_path, name):
         ) as process:
             time.sleep(seconds * generator.uniform(0.25, 0.9))
             (os.killpg if kind == signal.SIGINT else os.kill)(process.pid, kind)
-            process.communicate(timeout=60)  # Returns only once every worker has let go of the pipe.
-        time.sleep(0.05)
-        assert not survivors(process.pid) and miner.status(workspace).format == 1
+            try:
+                process.communicate(timeout=30)  # Returns only once every worker has let go of the pipe.
+            finally:
+                process.kill()
+        assert no_survivors(process.pid) and miner.status(workspace).format == 1
         assert [decision.pair for decision in Desk(workspace).standing("ja-en").values()] == [RATE]
     subprocess.run([*command, "-w", workspace], check=True, capture_output=True)
     assert snapshot(workspace / "results") == snapshot(calm / "results") and snapshot(tmp_path, "out.tbx") == exported
