@@ -40,7 +40,10 @@ Days = Annotated[
 Dictionary = Annotated[
     list[Path] | None,
     typer.Option(
-        "--dictionary", "--termbase", help="Your own glossary: TBX, a table or EDICT. May be repeated. Remembered."
+        "--dictionary",
+        "--termbase",
+        metavar="FILE",
+        help="Your own glossary: TBX, a table or EDICT. May be repeated. Remembered.",
     ),
 ]
 NoDictionary = Annotated[bool, typer.Option("--no-dictionary", help="Forget the glossaries given before.")]
@@ -92,15 +95,9 @@ def command(function: Callable[..., None]) -> None:
     shared = inspect.signature(shared_options).parameters.values()
 
     @wraps(function)
-    def call(no_dictionary: bool, **arguments: Any) -> None:
-        function(
-            **arguments
-            | (
-                {"dictionary": arguments["dictionary"] or []}
-                if no_dictionary
-                else {"dictionary": arguments["dictionary"] or None}
-            )
-        )
+    def call(dictionary: list[Path] | None, no_dictionary: bool, **arguments: Any) -> None:
+        # None keeps the dictionaries that the workspace remembers.
+        function(dictionary=dictionary or ([] if no_dictionary else None), **arguments)
 
     call.__dict__["__signature__"] = inspect.Signature([*own, *shared])
     call.__annotations__ = function.__annotations__ | shared_options.__annotations__

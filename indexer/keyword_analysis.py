@@ -10,8 +10,9 @@ from msgspec.structs import replace as replace_field
 from taiyaku.indexer import english, sounds
 from taiyaku.indexer.analysis import analyse_texts
 from taiyaku.indexer.corpus import BODY, Catalogue, Corpus, Vocabulary
+from taiyaku.indexer.lookup import Numbering
 from taiyaku.indexer.readers.dates import UNDATED
-from taiyaku.indexer.words import Tag, Tokenised, Word
+from taiyaku.indexer.words import Tag, Tokenised
 from taiyaku.models.arrays import Ints, spread, starts_of
 
 
@@ -20,8 +21,8 @@ def analyse_keywords(language: str, keywords: Sequence[str]) -> Corpus:
     if language == "zh":
         from taiyaku.indexer.chinese import segment
 
-        numbers: dict[Word, int] = {}
-        cut = [[numbers.setdefault(word, len(numbers)) for word in words] for words in segment(keywords)]
+        numbers = Numbering()
+        cut = [[numbers[word] for word in words] for words in segment(keywords)]
         tokens, lengths = (
             np.array([number for words in cut for number in words], np.int32),
             np.array(list(map(len, cut))),

@@ -8,6 +8,7 @@ import numpy as np
 from msgspec.structs import astuple
 
 from taiyaku.indexer.corpus import Corpus, Vocabulary
+from taiyaku.indexer.lookup import Numbering
 from taiyaku.indexer.progress import bar
 from taiyaku.indexer.spellings import spell
 from taiyaku.indexer.translation import Translation
@@ -81,10 +82,10 @@ class Half(NamedTuple):
         codes = span_codes(self.words, first, last)
         _, examples, sequences = np.unique(codes, return_index=True, return_inverse=True)
         pieces = list(map(parts.__getitem__, self.words[spread(first[examples], last[examples])].tolist()))
-        numbers: dict[str, int] = {}
+        numbers = Numbering()
         bounds = pairwise(starts_of(last[examples] - first[examples]).tolist())
-        spellings = [numbers.setdefault("".join(pieces[begin:end]), len(numbers)) for begin, end in bounds]
-        return np.array(spellings, np.int64)[sequences], list(numbers)
+        spellings = numbers.of("".join(pieces[begin:end]) for begin, end in bounds)
+        return spellings.astype(np.int64)[sequences], list(numbers)
 
     def text(self, first: int, last: int) -> str:
         return "".join(map(self.vocabulary.surfaces.__getitem__, self.words[first:last].tolist()))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from taiyaku.indexer.corpus import BODY, TITLE, Corpus
+from taiyaku.indexer.lookup import Numbering
 from taiyaku.indexer.progress import bar, track
 from taiyaku.indexer.words import NOMINAL, Tag
 from taiyaku.models.arrays import (
@@ -22,6 +23,7 @@ from taiyaku.models.few_examples import MIN_EXAMPLES, FewExamples
 from taiyaku.models.pebl import Pebl
 from taiyaku.models.threads import jobs, map_ahead, map_blocks
 
+MIN_SCORE = 0.5
 TITLE_WEIGHT = 1.5
 SHARPNESS = 6.0  # Turns a margin into a score from 0 to 1.
 MAX_TRAINING = 60_000  # Documents, beside a few examples of every category.
@@ -75,13 +77,9 @@ class _Features:
 
     def __init__(self, corpus: Corpus, training: Ints) -> None:
         vocabulary = corpus.vocabulary
-        numbers: dict[str, int] = {}
         words = zip(vocabulary.terms, vocabulary.surfaces, vocabulary.tags, strict=True)
         keys = ("0" if tag == Tag.NUMBER else term or surface.strip().lower() for term, surface, tag in words)
-        self._corpus, self._columns = (
-            corpus,
-            np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.int32),
-        )
+        self._corpus, self._columns = corpus, Numbering().of(keys)
         counts = self._counts(training)
         frequencies = document_frequencies(counts)
         self._used = np.flatnonzero(frequencies > 1)

@@ -26,7 +26,7 @@ def build(
     method: str = "default",
     correction: bool = True,
     boosting: bool = True,
-    min_score: float = 0.5,
+    min_score: float = classes.MIN_SCORE,
 ) -> Outcome:
     corpus = corpora[language]
     training, targets = len(corpus), classes.uncategorised(corpus)

@@ -104,9 +104,8 @@ def _read_gold(path: Path, available: list[str]) -> tuple[list[str], list[list[s
     rows = list(table_rows(path))
     columns = dict(zip(available, range(len(rows[0][1]) if rows else 0), strict=False))
     for place, (_, cells) in enumerate(rows[:HEAD_ROWS]):
-        headed = {
-            name: found[name] for found in [named_columns(cells, OTHER_COLUMNS)] for name in available if name in found
-        }
+        found = named_columns(cells, OTHER_COLUMNS)
+        headed = {name: found[name] for name in available if name in found}
         if len(headed) > 1:
             rows, columns = rows[place + 1 :], headed
             break

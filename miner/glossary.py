@@ -1,13 +1,13 @@
 """From aligned sentences to the entries of a glossary."""
 
 import re
-from collections import defaultdict
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from taiyaku.indexer import sounds
+from taiyaku.indexer.lookup import Numbering
 from taiyaku.indexer.progress import bar
 from taiyaku.indexer.words import Tag
 from taiyaku.indexer.workers import meanwhile
@@ -34,7 +34,7 @@ from taiyaku.models.arrays import Flags, Floats, Ints, best_of_each, logistic, s
 MIN_LOGIT = -3.0  # Sightings below it are noise.
 MIN_VERB_LINK = 0.2
 LOAN_PART = re.compile("[ァ-ヺー・]+")
-MANY = 30_000  # Sightings or entries that repay a second process.
+MANY = 30_000  # Sightings that repay a second process.
 BLOCK = 500_000  # Phrases.
 
 
@@ -156,7 +156,7 @@ class Glossary:
         objects = np.flatnonzero(np.isin(phrases.kinds, (NOUN, NAME)) & ~signals["left_cut"] & ~signals["left_seam"])
         verbs = japanese_verbs(ja, phrases.last[objects])
         objects = objects[verbs.rows]
-        ja_keys = _numbered(list(zip(phrases.keys[objects].tolist(), verbs.endings, strict=True)))
+        ja_keys = Numbering().of(zip(phrases.keys[objects].tolist(), verbs.endings, strict=True)).astype(np.int64)
         _, rows, slots = np.intersect1d(self.sightings.phrases, objects, return_indices=True)
         spans = zip(*(column[rows].tolist() for column in self.sightings[1:4]), strict=True)
         matches = [english_verb(en, *span) for span in spans]
@@ -171,7 +171,7 @@ class Glossary:
         # English would often take the noun's neighbours for a rival, though the verb settles that it is whole.
         logits = np.minimum(seen.logits, 1) + 3 * (linked - 0.8) + supported
         found, seen, slots = [found[row] for row in kept], seen._replace(logits=logits).select(kept), slots[kept]
-        en_keys = _numbered(list(zip(self._en_keys[rows[kept]].tolist(), (match.verb for match in found), strict=True)))
+        en_keys = Numbering().of(zip(self._en_keys[rows[kept]].tolist(), (match.verb for match in found), strict=True))
         candidates = pool(
             ja_keys[slots],
             en_keys,
@@ -238,11 +238,6 @@ def _commonest(entries: Ints, forms: Ints, weights: Floats) -> Ints:
     """For each entry, a sighting that has its commonest form."""
     _, groups = np.unique(entries * (int(forms.max()) + 1) + forms, return_inverse=True)
     return best_of_each(entries, np.bincount(groups, weights)[groups] + weights / 1000)
-
-
-def _numbered(keys: list[tuple[int, str]]) -> Ints:
-    numbers: dict[tuple[int, str], int] = defaultdict(lambda: len(numbers))
-    return np.array([numbers[key] for key in keys], np.int64)
 
 
 def _ja_surfaces(bitext: Bitext) -> list[str]:

@@ -54,6 +54,7 @@ class StageRecord(Struct):
     counts: dict[str, int]
     notes: list[str]
     sources: list[str] = field(default_factory=list)  # The keys of those that were there.
+    inputs: dict[str, str] = field(default_factory=dict)  # The digests of the files that its settings name.
     revision: int = 0  # Of the decisions that it heeded.
 
 

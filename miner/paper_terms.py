@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from taiyaku.indexer.corpus import Corpus
+from taiyaku.indexer.lookup import Numbering
 from taiyaku.indexer.words import Tag
 from taiyaku.miner.bitext import Half
 from taiyaku.miner.corpora import Corpora
@@ -77,8 +78,8 @@ def _expressions(corpus: Corpus, documents: Ints, language: str) -> Expressions:
     sentences, pairs = spread(first, last), owners(starts_of(last - first))
     half = Half.of(corpus, sentences, sentences + 1)
     found = list(_japanese(half) if language == "ja" else _english(half))
-    names: dict[str, int] = {}
-    numbers = np.array([names.setdefault(name, len(names)) for _, name, _, _ in found], np.int64)
+    names = Numbering()
+    numbers = names.of(name for _, name, _, _ in found).astype(np.int64)
     rows = np.array([row for row, *_ in found], np.int64)
     kept = np.flatnonzero(
         ranks_within(pairs[rows].astype(np.int64) * len(names) + numbers, np.zeros(len(rows))) < MAX_SIGHTINGS

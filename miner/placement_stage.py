@@ -21,31 +21,28 @@ FILE = "predicted.tsv"
 
 
 def build(corpora: Corpora, results: Path) -> Outcome:
-    rows: list[tuple[object, ...]] = []
-    unlearnt: list[tuple[str, str]] = []
+    columns: dict[str, list[Any]] = {name: [] for name in ("category", "id", "score", "title", "language")}
+    unlearnt: dict[str, list[str]] = {"language": [], "category": []}
     placed = 0
     for language in LANGUAGES:
         corpus = corpora[language]
-        targets, (categories, too_few) = classes.uncategorised(corpus), classes.learnable(corpus)
-        unlearnt += [(language, name) for name in too_few if len(targets)]
-        if len(targets) and len(categories):
-            found = classes.predict(corpus, len(corpus), targets, 0.5)
-            rows += [(*row, language) for row in zip(*classes.prediction_table(corpus, found).values(), strict=True)]
+        if not len(targets := classes.uncategorised(corpus)):
+            continue
+        categories, too_few = classes.learnable(corpus)
+        unlearnt["language"] += [language] * len(too_few)
+        unlearnt["category"] += too_few
+        if len(categories):
+            found = classes.predict(corpus, len(corpus), targets, classes.MIN_SCORE)
+            for name, cells in classes.prediction_table(corpus, found).items():
+                columns[name] += cells
+            columns["language"] += [language] * len(found.documents)
             placed += len(np.unique(found.documents))
-    rows.sort(key=lambda row: -float(str(row[2])))
-    tables: dict[str, dict[str, Any]] = {
-        FILE: {
-            name: [row[column] for row in rows]
-            for column, name in enumerate(("category", "id", "score", "title", "language"))
-        },
-        "predicted-unlearnt.tsv": {
-            "language": [side for side, _ in unlearnt],
-            "category": [name for _, name in unlearnt],
-        },
+    order = np.argsort(np.negative(columns["score"]), kind="stable").tolist()
+    tables = {
+        FILE: {name: [cells[row] for row in order] for name, cells in columns.items()},
+        "predicted-unlearnt.tsv": unlearnt,
     }
-    return Outcome(
-        tables, {"uncategorised documents placed": placed}, classes.too_few_note([name for _, name in unlearnt])
-    )
+    return Outcome(tables, {"uncategorised documents placed": placed}, classes.too_few_note(unlearnt["category"]))
 
 
 def read_predicted(results: Path, language: Language) -> dict[str, list[str]]:

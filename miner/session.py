@@ -24,14 +24,16 @@ from taiyaku.miner.options import EMBEDDED, Options, check
 from taiyaku.miner.publishing import PUBLISHED, result_table
 from taiyaku.miner.sources import refreshed, stored, use_sources
 from taiyaku.miner.stages import (
-    FILE_SETTINGS,
     STAGES,
     Outcome,
     Settings,
     StageResult,
+    current_stages,
+    input_files,
     is_current,
     languages,
     list_languages,
+    missing_input,
     needs,
     result_of,
     revision,
@@ -158,18 +160,26 @@ class Session:
     def ensure_rest(self) -> None:
         """Leaves no stale result: each is made again, or removed if its input has gone."""
         self.discard_orphans()
-        for stage in filter(self.workspace.manifest.stages.__contains__, STAGES):
-            self.ensure(stage)
+        stages = self.workspace.manifest.stages
+        for stage in filter(stages.__contains__, STAGES):
+            if not missing_input(stages[stage].settings):
+                self.ensure(stage)
+            elif stage not in current_stages(self.workspace):
+                self._discard(stage)
 
     def discard_orphans(self) -> None:
-        workspace, stages = self.workspace, self.workspace.manifest.stages
-        for stage in [stage for stage, record in stages.items() if self._lacking(stage, record.settings)]:
-            for name in stages[stage].files:
-                if self.cluster and name in PUBLISHED:
-                    self.cluster.withdraw(PUBLISHED[name])
-                remove(workspace.results / name)
-            del stages[stage]
-            workspace.save()
+        """Removes the results of documents or lists of which none are left."""
+        for stage, record in list(self.workspace.manifest.stages.items()):
+            if self._lacking(stage, record.settings):
+                self._discard(stage)
+
+    def _discard(self, stage: str) -> None:
+        for name in self.workspace.manifest.stages[stage].files:
+            if self.cluster and name in PUBLISHED:
+                self.cluster.withdraw(PUBLISHED[name])
+            remove(self.workspace.results / name)
+        del self.workspace.manifest.stages[stage]
+        self.workspace.save()
 
     def _lacking(self, stage: str, settings: Settings) -> str | None:
         has_no = f"{self.workspace.folder} has no"
@@ -179,8 +189,7 @@ class Session:
         for side in list_languages(stage):
             if not self.workspace.lists(side):
                 return f"{has_no} {LANGUAGE_NAMES[side]}-English keyword lists. Add them with `taiyaku keywords LISTS`"
-        gone = (settings[name] for name in FILE_SETTINGS if name in settings and not Path(settings[name]).exists())
-        return next((f"{path}, which `{stage}` last read, is gone" for path in gone), None)
+        return None
 
     def _outcome(self, stage: str, settings: Settings) -> Outcome:
         module, *variant = stage.split("-")
@@ -190,7 +199,9 @@ class Session:
 
     def _build(self, stage: str, settings: Settings) -> None:
         workspace = self.workspace
-        signed = signature(workspace, stage, settings)
+        if path := missing_input(settings):
+            raise WorkspaceError(f"the results of `{stage}` are out of date, and {path}, which it last read, is gone")
+        signed, inputs = signature(workspace, stage, settings), input_files(workspace, stage, settings)
         outcome = self._ready.pop(stage)() if stage in self._ready else self._outcome(stage, settings)
         with ExitStack() as drafts:  # None is renamed until all are written, so a full disk replaces none.
             for name, columns in outcome.tables.items():
@@ -198,6 +209,6 @@ class Session:
         files = {name: digest(workspace.results / name) for name in outcome.tables}
         keys, heeded = [source.key for source in workspace.manifest.sources], revision(self._revisions, stage)
         workspace.manifest.stages[stage] = StageRecord(
-            settings, signed, files, outcome.counts, outcome.notes, keys, heeded
+            settings, signed, files, outcome.counts, outcome.notes, keys, inputs, heeded
         )
         workspace.save()

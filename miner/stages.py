@@ -78,10 +78,23 @@ class Outcome:
     notes: list[str] = field(default_factory=list)
 
 
+def input_files(workspace: Workspace, stage: str, settings: Settings) -> dict[str, str]:
+    """The digest of each file that the settings name. One that has been moved away counts as it last was."""
+    last = workspace.manifest.stages[stage].inputs if stage in workspace.manifest.stages else {}
+    paths = [settings[name] for name in FILE_SETTINGS if name in settings]
+    return {path: digest(Path(path)) if Path(path).exists() else last.get(path, "") for path in paths}
+
+
+def missing_input(settings: Settings) -> str | None:
+    return next(
+        (settings[name] for name in FILE_SETTINGS if name in settings and not Path(settings[name]).exists()), None
+    )
+
+
 def signature(workspace: Workspace, stage: str, settings: Settings) -> str:
     manifest = workspace.manifest
-    paths = map(Path, [*manifest.dictionaries, *(settings[name] for name in FILE_SETTINGS if name in settings)])
-    files = [digest(path) if path.exists() else None for path in paths]
+    files = [digest(path) if path.exists() else "" for path in map(Path, manifest.dictionaries)]
+    files += input_files(workspace, stage, settings).values()
     upstream = [
         manifest.stages[name].files if name in manifest.stages else None for name in needs(workspace, stage, settings)
     ]

@@ -18,22 +18,8 @@ DETERMINERS = {"a": "a", "an": "an", "the": "the", "any": "", "some": "", "all":
                "these": "the", "those": "the", "each": "a", "its": "its", "their": "one's", "his": "one's",
                "her": "one's", "our": "one's", "your": "one's", "my": "one's", "no": None}  # fmt: skip
 BE = frozenset(("is", "are", "was", "were", "be", "been", "being"))
-AUXILIARIES = BE | {
-    "has",
-    "have",
-    "had",
-    "will",
-    "would",
-    "can",
-    "could",
-    "may",
-    "must",
-    "should",
-    "also",
-    "now",
-    "then",
-    "not",
-}
+AUXILIARIES = BE.union("has have had will would can could may must should also now then not".split())
+AS_PREPOSITIONS = "よる 巡る めぐる 因む ちなむ つれる わたる あたる 伴う 通じる".split()
 NOUNS = (Tag.NOUN, Tag.ACTION, Tag.NAME, Tag.FOREIGN)
 VERBAL = (Tag.VERB, Tag.PARTICIPLE, Tag.GERUND, Tag.ACTION)
 
@@ -68,9 +54,7 @@ def japanese_verbs(ja: Half, noun_ends: Ints) -> JapaneseVerbs:
     passive = followed_by(lemma_in("れる", "られる"))
     # The first half of a compound verb, or a causative, would lose its meaning in dictionary form.
     verb = (light | ja.tagged(Tag.VERB)) & ~followed_by(ja.tagged(Tag.VERB) | lemma_in("せる", "させる"))
-    verb &= ~lemma_in(
-        "よる", "巡る", "めぐる", "因む", "ちなむ", "つれる", "わたる", "あたる", "伴う", "通じる"
-    )  # Serve as prepositions.
+    verb &= ~lemma_in(*AS_PREPOSITIONS)
     direct = ja.among("を") & ja.shifted(verb, 1) | ja.among("が", "は") & ja.shifted(verb & passive, 1)
     oblique = ja.among("に") & ja.shifted(verb & ~passive, 1)
     rows = np.flatnonzero(np.append(direct | oblique, False)[noun_ends] & ~np.isin(noun_ends, ja.starts))

@@ -62,6 +62,13 @@ def test_aligned_material_in_every_format(mined, tmp_path):
     assert found[0] == found[1] == found[2] and ("政策金利", "policy rate") in found[0]
 
 
+def test_a_glossary_outlives_its_aligned_file(mined, tmp_path):
+    miner.export(tmp_path / "a.tmx", workspace=mined)
+    entries = miner.terms(aligned=tmp_path / "a.tmx", workspace=tmp_path / "work").rows()
+    (tmp_path / "a.tmx").unlink()
+    assert miner.export(tmp_path / "a.csv", workspace=tmp_path / "work").entries == len(entries)
+
+
 def test_known_document_pairs_skip_retrieval(workspace, tmp_path):
     known = sorted(TRUE_PAIRS)[:3]
     miner.terms(

@@ -47,7 +47,7 @@ def _folder(root: Path, encoding: str | None, columns: Columns) -> Found:
     for path, reason in walk(root):
         name = _printable(f"{top}/{path.relative_to(root).as_posix()}")
         place = str(root / name.partition("/")[2])
-        if reason or kind_of(path) not in KINDS:
+        if reason or kind_of(path) not in KINDS or kind_of(path) == ".json":  # Among articles, that is metadata.
             yield Skipped(f"{place}: {reason or 'files of this type are not read'}")
             continue
         filed = category_paths(["/".join(name.split("/")[1:-1])], place)

@@ -40,11 +40,10 @@ def write_excel(selection: Selection, path: Path) -> None:
             sheet.set_column(place, place, WIDTHS.get(column, 14), None if column in NUMBERS else text)
             if column in CHOICES:
                 sheet.data_validation(1, place, MAX_ROWS, place, {"validate": "list", "source": CHOICES[column]})
+            write = sheet.write_number if column in NUMBERS else sheet.write_string
             for line, row in enumerate(selection.rows, 1):
                 if cell := selection.cell(row, column):
-                    sheet.write_number(line, place, float(cell)) if column in NUMBERS else sheet.write_string(
-                        line, place, cell
-                    )
+                    write(line, place, float(cell) if column in NUMBERS else cell)
         sheet.set_column(len(columns), len(columns), options={"hidden": True})
         for line, row in enumerate(selection.rows, 1):
             first, second = REVIEWABLE[row["table"]].sides

@@ -42,7 +42,8 @@ def _entry(selection: Selection, row: Row, name: str, is_version_3: bool, tags: 
     entry, language, group = ELEMENTS[is_version_3]
     part = selection.cell(row, "part_of_speech").replace("proper noun", "noun" if is_version_3 else "properNoun")
     facts = [row.get("status") or "not reviewed", row.get("score") and f"score {row['score']}"]
-    facts.append((row.get("en") and "en" not in selection.sides and f"through English: {row['en']}") or "")
+    if "en" in row and "en" not in selection.sides:
+        facts.append(f"through English: {row['en']}")
     fields = row.get("categories", "").partition(LIST_SEPARATOR)[0].split(" = ")
     parts = [
         _element("descrip", fields[-1] or fields[0], "subjectField"),
@@ -58,7 +59,7 @@ def _entry(selection: Selection, row: Row, name: str, is_version_3: bool, tags: 
             _element("termNote", part, "partOfSpeech"),
             _element("termNote", STANDINGS.get(usage or row.get("status", "")), "administrativeStatus"),
             _element("descrip", row.get(f"{side}_example"), "context"),
-            _element("note", (side == "ja" and row.get("reading") and f"Reading: {row['reading']}") or None),
+            _element("note", f"Reading: {row['reading']}" if side == "ja" and row.get("reading") else None),
             f"</{group}></{language}>",
         ]
     return f'<{entry} id="{name}">{"".join(parts)}\n</{entry}>\n'
