@@ -54,12 +54,20 @@ class StoredLists(NamedTuple):
 class _GrowingColumn:
     def __init__(self) -> None:
         self._known, self._numbers, self._lengths = Numbering(), array("i"), array("i")
+        self._waiting: list[str] = []
 
     def add(self, keywords: list[str]) -> None:
-        self._numbers.extend(map(self._known.__getitem__, keywords))
+        self._waiting += keywords
         self._lengths.append(len(keywords))
+        if len(self._waiting) > 5000:  # Numbering goes quicker in a run.
+            self._number()
+
+    def _number(self) -> None:
+        self._numbers.extend(map(self._known.__getitem__, self._waiting))
+        self._waiting.clear()
 
     def save(self, folder: Path, name: str) -> None:
+        self._number()
         save_arrays(folder, **{f"{name}-numbers": np.array(self._numbers), f"{name}-lengths": np.array(self._lengths)})
         (folder / f"{name}-keywords.json").write_bytes(msgspec.json.encode(list(self._known)))
 

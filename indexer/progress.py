@@ -18,6 +18,5 @@ def bar(label: str, total: int | None = None, unit: str = "steps") -> "tqdm[Any]
 
 def track(items: Iterable[Item], label: str, total: int | None = None, unit: str = "steps") -> Iterable[Item]:
     with bar(label, total, unit) as progress:
-        for item in items:
-            yield item
-            progress.update()
+        progress.iterable = items
+        yield from progress

@@ -80,7 +80,7 @@ class Tokeniser(dict[Any, int]):
         chunks: list[int] = []
         text_starts = [0]
         for language, written in texts:
-            if text := usual_width(written).replace("\r\n", "\n").replace("\r", "\n").strip():
+            if text := written and usual_width(written).replace("\r\n", "\n").replace("\r", "\n").strip():
                 chunks += self._japanese(text) if language == "ja" else map(self.__getitem__, _chunks(text))
             text_starts.append(len(chunks))
         numbers, bounds = np.array(chunks, np.int32), np.array(self._chunk_starts, np.int32)

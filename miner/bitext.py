@@ -131,7 +131,7 @@ def word_priors(
 def _add_dictionary(translation: Translation, ja: Half, cells: Cells, priors: Floats, scale: float) -> None:
     pairs, found = translation.compounds_within(ja.origins, ja.origins + np.diff(ja.starts))
     first = translation.compound_starts[found] - ja.origins[pairs] + ja.starts[pairs]
-    positions = np.arange(len(ja.aligned))
+    positions = np.arange(len(ja.aligned), dtype=np.int32)
     words = owners(cells.ja.starts), positions, positions + 1, cells.ja.words
     compounds = (
         pairs,
@@ -140,7 +140,8 @@ def _add_dictionary(translation: Translation, ja: Half, cells: Cells, priors: Fl
         translation.compound_units[found],
     )
     for items in (words, compounds):
-        raise_priors(cells, rows_of(translation.table), np.stack(items).astype(np.int64, copy=False), priors, scale)
+        a, b, c, d = (column.astype(np.int32, copy=False) for column in items)
+        raise_priors(cells, rows_of(translation.table), (a, b, c, d), priors, scale)
 
 
 def _add_readings(ja: Half, en: Half, cells: Cells, priors: Floats, scale: float, chinese: bool) -> None:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from rapidfuzz import fuzz, process
 
 from taiyaku.indexer import sounds
+from taiyaku.indexer.corpus import Corpus
 from taiyaku.indexer.keyword_analysis import analyse_keywords, repeat_keywords, spoken, word_sounds
 from taiyaku.indexer.keyword_store import Column
 from taiyaku.indexer.lookup import Numbering
@@ -20,7 +21,7 @@ from taiyaku.miner.bitext import Half, word_priors
 from taiyaku.models.arrays import Floats, Ints, best_of_each, owners, spread, starts_of
 from taiyaku.models.keyword_hmm import KeywordHmm, Lists
 from taiyaku.models.keyword_matching import BYTE, LIKENESS_BINS, KeywordMatcher, Memory
-from taiyaku.models.threads import blocks, jobs
+from taiyaku.models.threads import blocks, jobs, map_ahead
 from taiyaku.models.word_alignment import Cells, Side
 
 MIN_WORD_LINK = 0.4  # Of the keyword link's own chance.
@@ -29,10 +30,10 @@ MIN_WORD_LINK = 0.4  # Of the keyword link's own chance.
 class Keywords:
     """One language's lists, end to end, with their words."""
 
-    def __init__(self, language: str, column: Column) -> None:
+    def __init__(self, language: str, column: Column, analysed: Corpus) -> None:
         self.language = language
         self.distinct, self.numbers, self.starts = column
-        self.analysed = analyse_keywords(language, self.distinct)
+        self.analysed = analysed
         self.corpus = repeat_keywords(self.analysed, self.numbers)
         self.half = Half.of(self.corpus, self.starts[:-1], self.starts[1:])
         self.word_starts = self.half.before[self.corpus.sentence_starts]  # For each keyword.
@@ -62,6 +63,14 @@ class Keywords:
     @cached_property
     def words(self) -> list[str]:
         return [surface.strip() for surface in self.half.vocabulary.surfaces]
+
+
+def both_sides(language: str, columns: tuple[Column, Column]) -> list[Keywords]:
+    sides = [
+        (side, column, analyse_keywords(side, column.distinct))
+        for side, column in zip((language, "en"), columns, strict=True)
+    ]
+    return list(map_ahead(lambda side: Keywords(*side), sides, jobs()))
 
 
 class KeywordLinks(NamedTuple):

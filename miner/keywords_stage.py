@@ -8,7 +8,7 @@ import numpy as np
 from taiyaku.indexer.workers import meanwhile
 from taiyaku.miner.corpora import Corpora
 from taiyaku.miner.judged import without_refused
-from taiyaku.miner.keyword_links import KeywordLinks, Keywords, link_keywords
+from taiyaku.miner.keyword_links import KeywordLinks, Keywords, both_sides, link_keywords
 from taiyaku.miner.known import in_general_dictionary, termbase_status
 from taiyaku.miner.stages import Outcome
 from taiyaku.models.arrays import Floats, Ints, best_of_each, logistic
@@ -21,7 +21,7 @@ def build(
     corpora: Corpora, results: Path, language: str, method: str = "default", min_score: float | None = None
 ) -> Outcome:
     lists, subject = corpora.lists[language], f"{language}-en"
-    own, en = map(Keywords, (language, "en"), lists.columns())
+    own, en = both_sides(language, lists.columns())
     if min_score is None:
         min_score = MIN_SCORE if method == "default" else 0
     links = link_keywords(own, en, method, corpora.guidance.vouched_for(subject), min_score)

@@ -59,7 +59,7 @@ def fit_logistic(features: Floats, labels: Flags, prior: Floats, stiffness: floa
 class PairModel:
     """`prior` maps each signal's name to its weight before training; "bias" is the intercept.
 
-    After `fit`, `weights_` has the trained weights and `probabilities_` one probability a candidate.
+    After `fit`, `probabilities_` has one probability a candidate.
     """
 
     def __init__(self, prior: Mapping[str, float], rounds: int = 3, stiffness: float = 0.5) -> None:
@@ -77,7 +77,6 @@ class PairModel:
             # Rivals far below the cut-off teach nothing, and are most of the candidates.
             known = (np.isin(left, left[sure]) | np.isin(right, right[sure])) & (logits > -9)
             weights = fit_logistic(features[known], sure[known], prior, self.stiffness)
-        self.weights_ = dict(zip(self.prior, weights.tolist(), strict=True))
         logits = compete(left, right, features @ weights) + SHYNESS
         self.probabilities_ = _discount_if_rare(
             logits, min(int(np.count_nonzero(np.bincount(side))) for side in (left, right))

@@ -88,9 +88,9 @@ def _number_word_pairs(cells: Cells, order: Ints, pairs: Ints, en_words: int, nu
 
 
 @kernel
-def raise_priors(cells: Cells, table: Rows, items: Ints, priors: Floats, scale: float) -> None:
+def raise_priors(cells: Cells, table: Rows, items: tuple[Ints, Ints, Ints, Ints], priors: Floats, scale: float) -> None:
     """The Japanese words firsts[i]:lasts[i] of pairs[i] are the table's row units[i]: enters its strengths, times `scale`."""
-    pairs, firsts, lasts, units = items[0], items[1], items[2], items[3]
+    pairs, firsts, lasts, units = items
     starts, terms, strengths = table
     dense = np.zeros(max(cells.en.words.max(), terms.max() if len(terms) else 0) + 1, np.float32)
     for item in range(len(pairs)):

@@ -16,7 +16,6 @@ from taiyaku.indexer.errors import InputError
 MAX_LINE = 30_000_000  # Characters; a document at its own limit still fits when JSON escapes every one.
 SAMPLE_BYTES = 1 << 20
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp932", "euc_jis_2004", "cp1252"]
-UNDECODED = re.compile("[\udc80-\udcff]")
 JAPANESE_SCRIPT = re.compile("[ぁ-ヿ一-鿿ｦ-ﾟ]")
 ODD_WIDTH = re.compile("[０-９Ａ-Ｚａ-ｚ｡-ﾟ]+")
 
@@ -62,8 +61,8 @@ def numbered_lines(path: Path, encoding: str | None = None) -> Iterator[tuple[in
                 number += 1
                 if len(line) > MAX_LINE:
                     raise InputError(f"{path}, line {number}: the line is longer than {MAX_LINE:,} characters")
-                if not line.isascii() and UNDECODED.search(line):
-                    raise UnicodeError
+                if not line.isascii():
+                    line.encode()  # Fails on any byte that was not decoded.
                 yield number, line.removeprefix("\ufeff")
     except UnicodeError:
         raise InputError(
