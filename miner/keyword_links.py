@@ -34,9 +34,9 @@ class Keywords:
         self.language = language
         self.distinct, self.numbers, self.starts = column
         self.analysed = analysed
-        self.corpus = repeat_keywords(self.analysed, self.numbers)
-        self.half = Half.of(self.corpus, self.starts[:-1], self.starts[1:])
-        self.word_starts = self.half.before[self.corpus.sentence_starts]  # For each keyword.
+        corpus = repeat_keywords(self.analysed, self.numbers)
+        self.half = Half.of(corpus, self.starts[:-1], self.starts[1:])
+        self.word_starts = self.half.before[corpus.sentence_starts]  # For each keyword.
 
     @cached_property
     def side(self) -> Side:
@@ -117,7 +117,8 @@ def link_keywords(
 
 def _priors(ja: Keywords, en: Keywords, cells: Cells, dictionary: UserDictionary) -> Floats:
     translator = Translator(en.analysed, dictionary)
-    translation = translator.translate_chinese(ja.corpus) if ja.language == "zh" else translator.translate(ja.corpus)
+    translate = translator.translate_chinese if ja.language == "zh" else translator.translate
+    translation = translate(repeat_keywords(ja.analysed, ja.numbers))
     return word_priors(translation, ja.half, en.half, cells, chinese=ja.language == "zh", as_bytes=True)
 
 
