@@ -11,14 +11,14 @@ from taiyaku.indexer.words import Tag
 from taiyaku.miner.corpora import Corpora
 from taiyaku.models.arrays import Flags, Floats, Ints, Matrix, keep_entries
 from taiyaku.models.priors import learn_window
-from taiyaku.models.similarity import pair_dots, rivals
+from taiyaku.models.similarity import pair_dots, rivals, top_per_row
 from taiyaku.models.threads import map_blocks
 
 Window = tuple[int, int]  # The least and the greatest lag: the Japanese date minus the English one.
 
 QUERY_TERMS = 64
 HITS = 20
-HITS_BEYOND_WINDOW = 3
+HITS_BEYOND_WINDOW, TERMS_BEYOND_WINDOW = 3, 12
 PILOT_QUERIES = 1200
 STRAY_SHARE = 0.35  # With more of the pilot's pairs outside the window, the rest of the dates are searched too.
 
@@ -40,7 +40,9 @@ def find_candidates(corpora: Corpora, days: int | None) -> Candidates:
     found = [_retrieve(corpora, queries, everyone, window, HITS)]
     if strays:  # Years apart, the same number or version is a coincidence, so only words are searched for.
         is_word = ~np.isin(queries.indices, en.word_terms[en.tags == Tag.NUMBER])
-        found.append(_retrieve(corpora, keep_entries(queries, is_word), dated, None, HITS_BEYOND_WINDOW))
+        words = keep_entries(queries, is_word)
+        words = top_per_row(words, TERMS_BEYOND_WINDOW, words.data * corpora.space.en_idf[words.indices])
+        found.append(_retrieve(corpora, words, dated, None, HITS_BEYOND_WINDOW))
     keys = np.unique(np.concatenate([rows * len(en) + columns for rows, columns in found]))
     return Candidates(keys // len(en), keys % len(en), window)
 
