@@ -125,7 +125,7 @@ def _priors(ja: Keywords, en: Keywords, cells: Cells, dictionary: UserDictionary
 def _likenesses(ja: Keywords, en: Keywords, slots: Cells, wanted: Ints) -> list[Ints]:
     """How alike the two keywords of each wanted slot are in sound, and in length."""
     sound, length = np.empty((2, len(wanted)), np.int8)
-    for block in blocks(len(wanted), 1 << 21):
+    for block in blocks(len(wanted), 1 << 18):
         _, rows, columns = slots.locate(wanted[block])
         (a, a_rows), (b, b_rows) = (
             np.unique(side.numbers[at], return_inverse=True) for side, at in ((ja, rows), (en, columns))
