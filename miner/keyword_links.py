@@ -139,20 +139,13 @@ def _likenesses(ja: Keywords, en: Keywords, slots: Cells, wanted: Ints) -> list[
     return [sound, length]
 
 
-def _slots_of(lists: Lists, slots: Cells, cells: Ints) -> tuple[Ints, Ints, Ints]:
-    """The slot that each cell lies in, and the cell's two words."""
-    pairs, rows, columns = lists.cells.locate(cells)
-    return (
-        slots.starts[pairs] + lists.ja_keywords[rows] * np.diff(slots.en.starts)[pairs] + lists.en_keywords[columns],
-        rows,
-        columns,
-    )
-
-
 def _slots_on_path(ja: Keywords, lists: Lists, slots: Cells, links: Floats) -> tuple[Ints, Floats]:
     """Each keyword goes with the English one that most of its words come from."""
     cells = np.flatnonzero(links)
-    found, members = np.unique(_slots_of(lists, slots, cells)[0], return_inverse=True)
+    pairs, ja_words, en_words = lists.cells.locate(cells)
+    ja_keywords = slots.ja.starts[pairs] + lists.ja_keywords[ja_words]
+    en_keywords = slots.en.starts[pairs] + lists.en_keywords[en_words]
+    found, members = np.unique(slots.at(pairs, ja_keywords, en_keywords), return_inverse=True)
     _, rows, _ = slots.locate(found)
     scores = np.bincount(members, links[cells]) / np.diff(ja.word_starts)[rows]
     best = best_of_each(rows, scores)
