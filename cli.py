@@ -235,9 +235,9 @@ def terms(
 
     Example: taiyaku terms --category 経済/金融
     """
-    material: dict[str, Any] = {"wanted": wanted, "aligned": aligned, "pairs": pairs, "encoding": encoding}
+    mining_input: dict[str, Any] = {"wanted": wanted, "aligned": aligned, "pairs": pairs, "encoding": encoding}
     print_stage(
-        miner.terms(method=method, min_score=min_score, category=category or (), steps=steps, **material, **options)
+        miner.terms(method=method, min_score=min_score, category=category or (), steps=steps, **mining_input, **options)
     )
 
 

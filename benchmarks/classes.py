@@ -10,7 +10,7 @@ from pathlib import Path
 from measure import TAIYAKU, peer, race, run
 from scoring import markdown
 
-from taiyaku.indexer.readers.text import JAPANESE_SCRIPT
+from taiyaku.indexer.languages.scripts import JAPANESE_SCRIPT
 
 DRAWS = 3
 

@@ -14,10 +14,10 @@ from opensearchpy import OpenSearch, helpers
 from scoring import markdown
 
 from taiyaku import miner
-from taiyaku.indexer.corpus import BODY, TITLE
 from taiyaku.indexer.readers.dates import iso
-from taiyaku.miner.candidates import HITS, find_candidates
-from taiyaku.miner.session import Session
+from taiyaku.indexer.text.corpus import BODY, TITLE
+from taiyaku.miner.runner.session import Session
+from taiyaku.miner.stages.pairs.retrieval import HITS, find_candidates
 
 PLAIN = "taiyaku-benchmark-plain"
 
@@ -27,10 +27,10 @@ def timed(work):
     return work(), time.perf_counter() - start
 
 
-def plain_indexing(client, corpora):
+def plain_indexing(client, context):
     fields = {"terms": {"type": "text", "analyzer": "whitespace"}, "date": {"type": "date"}}
     for language in ("ja", "en"):
-        corpus, counts = corpora[language], corpora[language].term_counts
+        corpus, counts = context[language], context[language].term_counts
         client.indices.create(index=f"{PLAIN}-{language}", body={"mappings": {"properties": fields}})
         documents = (
             {
@@ -52,12 +52,12 @@ def words(terms, matrix, row, repeat=False):
     return " ".join(" ".join([terms[term]] * (int(count) if repeat else 1)) for term, count in pairs)
 
 
-def plain_retrieval(client, corpora, window):
+def plain_retrieval(client, context, window):
     """One match query a document, of its translation, cut to the clause limit."""
-    translated = corpora.space.queries(corpora.unit_counts, 1000)
-    for row, day in enumerate(corpora.ja.catalogue.days):
+    translated = context.space.queries(context.unit_counts, 1000)
+    for row, day in enumerate(context.ja.catalogue.days):
         dates = [{"range": {"date": {"gte": iso(day - window[1]), "lte": iso(day - window[0])}}}] if window else []
-        query = {"bool": {"must": {"match": {"terms": words(corpora.en.terms, translated, row)}}, "filter": dates}}
+        query = {"bool": {"must": {"match": {"terms": words(context.en.terms, translated, row)}}, "filter": dates}}
         client.search(index=f"{PLAIN}-en", body={"query": query, "size": HITS, "_source": False})
 
 
@@ -76,11 +76,11 @@ def measure(folder: Path, url: str, scratch: Path) -> list[object]:
             miner.drop(workspace=work)
     try:
         with Session.start({"workspace": work}) as session:
-            corpora = session.corpora
-            corpora.space  # noqa: B018 (both sides start from the same translation)
-            candidates, retrieval = timed(lambda: find_candidates(corpora, None))
-            _, plain_index = timed(lambda: plain_indexing(client, corpora))
-            _, plain_search = timed(lambda: plain_retrieval(client, corpora, candidates.window))
+            context = session.context
+            context.space  # noqa: B018 (both sides start from the same translation)
+            candidates, retrieval = timed(lambda: find_candidates(context, None))
+            _, plain_index = timed(lambda: plain_indexing(client, context))
+            _, plain_search = timed(lambda: plain_retrieval(client, context, candidates.window))
     finally:
         client.indices.delete(index=f"{PLAIN}-ja,{PLAIN}-en", ignore_unavailable=True)
         miner.drop(workspace=work)

@@ -15,7 +15,7 @@ from pathlib import Path
 from threading import Thread
 
 from taiyaku import miner
-from taiyaku.indexer.cluster.connection import Connection
+from taiyaku.indexer.engines.cluster.connection import Connection
 
 PORTS = (9441, 9442)
 URLS = [f"http://127.0.0.1:{port}" for port in PORTS]

@@ -13,15 +13,15 @@ from scipy.optimize import minimize
 from scoring import is_held_back, load_scorer
 
 from taiyaku import miner
-from taiyaku.miner import term_weights
-from taiyaku.miner.bitext import align_words
-from taiyaku.miner.english_phrases import find_shapes
-from taiyaku.miner.glossary import Glossary
-from taiyaku.miner.pairs_stage import read_pairs
-from taiyaku.miner.sentences import pair_sentences
-from taiyaku.miner.session import Session
-from taiyaku.miner.sightings import find_sightings
-from taiyaku.miner.workspace import Workspace
+from taiyaku.miner.alignment.sentences import pair_sentences
+from taiyaku.miner.alignment.words import align_words
+from taiyaku.miner.context.results import read_pairs
+from taiyaku.miner.runner.session import Session
+from taiyaku.miner.stages.terms import term_weights
+from taiyaku.miner.stages.terms.english import find_boundaries
+from taiyaku.miner.stages.terms.extractor import TermExtractor
+from taiyaku.miner.stages.terms.occurrences import find_occurrences
+from taiyaku.miner.workspace.folder import Workspace
 from taiyaku.models.arrays import logistic
 
 # A signal counts against a span unless it is listed here.
@@ -30,7 +30,7 @@ BOUNDS = dict.fromkeys(
     ["bias", "words", "opens_sentence", "closes_sentence", "closes_before_bracket", "joins_by_hyphen"], (None, None)
 )
 # A gold lists whole terms only, so it hardly shows phrases that are translated in part, or by chance. These hold regardless.
-BOUNDS |= {"ja_unanswered": (None, -1.8), "guess": (None, -3.0), "best": (0.6, None), "consistency": (0, 1.4)}
+BOUNDS |= {"source_unanswered": (None, -1.8), "guess": (None, -3.0), "best": (0.6, None), "consistency": (0, 1.4)}
 START = defaultdict(float, en_linked=2, ja_linked=3, left_behind=-1, claimed=-1, en_unexplained=-0.5)
 SIGHTINGS_A_TERM = 6
 
@@ -39,9 +39,9 @@ class Example:
     def __init__(self, folder: Path, scorer, scratch: Path) -> None:
         miner.run(folder / "ja.jsonl.gz", folder / "en.jsonl.gz", workspace=scratch / folder.name)
         workspace = Workspace.open(scratch / folder.name)
-        self.corpora = corpora = Session(workspace).corpora
-        self.bitext = align_words(corpora, pair_sentences(corpora, *read_pairs(corpora, workspace.results)))
-        self.phrases = phrases = Glossary(corpora, self.bitext).phrases
+        self.context = context = Session(workspace).context
+        self.bitext = align_words(context, pair_sentences(context, *read_pairs(context, workspace.results)))
+        self.phrases = phrases = TermExtractor(context, self.bitext).phrases
         self.scorer, gold = scorer, defaultdict(set)
         for ja, en in scorer.rows(folder / "gold/terms.tsv", "ja", "en"):
             if not is_held_back(scorer.fold(ja)):
@@ -51,26 +51,28 @@ class Example:
         self.judged = np.array(list(map(bool, self.answers)))[self.terms]
         self.weight = len(gold) ** -0.5  # So that a small set is not drowned.
 
-    def right(self, sightings):
+    def right(self, occurrences):
         en = self.bitext.en
-        numbers, spellings = en.spell(sightings.en_first, sightings.en_last, en.vocabulary.surfaces)
+        numbers, spellings = en.spell(occurrences.en_first, occurrences.en_last, en.vocabulary.surfaces)
         keys = list(map(self.scorer.spellings, spellings))
         return np.array(
-            [bool(keys[n] & self.answers[t]) for n, t in zip(numbers, self.terms[sightings.phrases], strict=True)]
+            [bool(keys[n] & self.answers[t]) for n, t in zip(numbers, self.terms[occurrences.phrases], strict=True)]
         )
 
-    def sightings(self):
+    def occurrences(self):
         counts = np.bincount(self.terms)[self.terms]
         rows = np.flatnonzero(self.judged & (np.random.default_rng(0).random(len(counts)) < SIGHTINGS_A_TERM / counts))
-        found, signals = find_sightings(self.bitext, self.phrases, rows, find_shapes(self.bitext.en), START, keep=6)
+        found, signals = find_occurrences(
+            self.bitext, self.phrases, rows, find_boundaries(self.bitext.en), START, keep=6
+        )
         right, terms = self.right(found), self.terms[found.phrases]
         findable = (np.bincount(terms, right) > 0)[terms]
         return signals, right, findable * self.weight / np.minimum(counts[found.phrases], SIGHTINGS_A_TERM)
 
     def entries(self):
-        glossary = Glossary(self.corpora, self.bitext)
+        glossary = TermExtractor(self.context, self.bitext)
         pool = glossary.noun_pool()
-        best = glossary.sightings.select(pool.best)
+        best = glossary.occurrences.select(pool.best)
         return pool.signals, self.right(best), self.judged[best.phrases] * self.weight
 
 
@@ -96,7 +98,7 @@ def main(folder: Path) -> None:
         sets = [
             Example(gold.parent.parent, scorer, Path(scratch)) for gold in sorted(folder.glob("data/*/gold/terms.tsv"))
         ]
-        term_weights.SIGHTING = fit([example.sightings() for example in sets])
+        term_weights.OCCURRENCE = fit([example.occurrences() for example in sets])
         term_weights.ENTRY = fit([example.entries() for example in sets])
     text = f'"""{term_weights.__doc__}"""\n\n'
     for name in ("SIGHTING", "ENTRY"):

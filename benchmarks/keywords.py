@@ -6,6 +6,7 @@ import random
 from pathlib import Path
 
 from measure import TAIYAKU, peer, race, run
+from newswire import read
 from scoring import is_held_back, markdown
 
 from taiyaku import miner
@@ -13,11 +14,6 @@ from taiyaku import miner
 LABELS = 800
 SMALL, DRAWS = 50, 5
 LARGE = 720_000
-
-
-def read(path: Path) -> list[dict]:
-    with gzip.open(path, "rt", encoding="utf-8") as stream:
-        return list(map(json.loads, stream))
 
 
 def write(path: Path, records) -> Path:

@@ -13,9 +13,9 @@ from scipy import sparse
 from scoring import markdown
 
 from taiyaku import miner
-from taiyaku.indexer.engine import Queries
-from taiyaku.miner.candidates import HITS, QUERY_TERMS, day_windows
-from taiyaku.miner.session import Session
+from taiyaku.indexer.engines.protocol import Queries
+from taiyaku.miner.runner.session import Session
+from taiyaku.miner.stages.pairs.retrieval import HITS, QUERY_TERMS, day_windows
 
 HERE = Path(__file__).parent
 CLUSTER = os.environ.get("CLUSTER")  # Its URL, to measure growth on that engine too.
@@ -31,17 +31,17 @@ def retrieval_tables(folder: Path, scorer, scratch: Path):
     for language in ("ja", "en"):
         miner.index(data / f"{language}.jsonl", language, workspace=work)
     with Session.start({"workspace": work}) as session:
-        corpora = session.corpora
-        queries = corpora.space.queries(corpora.unit_counts, QUERY_TERMS)
-        sparse.save_npz(data / "documents.npz", corpora.en.term_counts, compressed=False)
+        context = session.context
+        queries = context.space.queries(context.unit_counts, QUERY_TERMS)
+        sparse.save_npz(data / "documents.npz", context.en.term_counts, compressed=False)
         sparse.save_npz(data / "queries.npz", queries, compressed=False)
-        np.save(data / "days.npy", corpora.en.days)
-        corpora.search("en", Queries(corpora.en.terms, queries[:20]), HITS)
+        np.save(data / "days.npy", context.en.days)
+        context.search("en", Queries(context.en.terms, queries[:20]), HITS)
         for name, days in (("±3 days", 3), ("±14 days", 14), ("Undated", None)):
-            windows = days and day_windows(corpora.ja.days, (-days, days))
+            windows = days and day_windows(context.ja.days, (-days, days))
             np.save(data / "windows.npy", np.empty((0, 2)) if days is None else windows)
             start = time.perf_counter()
-            corpora.search("en", Queries(corpora.en.terms, queries, windows), HITS)
+            context.search("en", Queries(context.en.terms, queries, windows), HITS)
             own = time.perf_counter() - start
             printed = subprocess.check_output(["uv", "run", "--quiet", HERE / "retrieval.py", data, str(HITS)])
             rows.append([name, *race(float(printed), own)])

@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from typing import TypeVar, cast
 
 from taiyaku.indexer.errors import TaiyakuError
-from taiyaku.models.threads import in_order, jobs, requested_jobs
+from taiyaku.models.parallel import in_order, jobs, requested_jobs
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -38,7 +38,7 @@ def map_in_processes(work: Callable[[Item], Result], items: Iterable[Item]) -> I
 
 
 @contextmanager
-def meanwhile(work: Callable[[], Result], in_parallel: bool) -> Iterator[Callable[[], Result]]:
+def in_background(work: Callable[[], Result], in_parallel: bool) -> Iterator[Callable[[], Result]]:
     """Yields a call that gives the result. In parallel, the work starts at once in a fork, without progress bars."""
     if not in_parallel or not can_fork() or jobs() == 1 or multiprocessing.current_process().daemon:
         yield work

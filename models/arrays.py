@@ -1,12 +1,9 @@
 """Array types and the few ragged-array operations that every model needs."""
 
-from collections.abc import Iterable
-from itertools import chain
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
 # For the reader: NumPy's own types lose track of the element type at almost every operation.
 Ints: TypeAlias = NDArray[Any]
@@ -14,15 +11,6 @@ Floats: TypeAlias = NDArray[Any]
 Flags: TypeAlias = NDArray[Any]
 Matrix: TypeAlias = Any  # scipy.sparse.csr_array; SciPy ships no types.
 Rows: TypeAlias = tuple[Ints, Ints, Floats]  # A matrix as kernels take it: row starts, columns, values.
-
-
-def rows_of(matrix: Matrix) -> Rows:
-    """Fixes the types, so that each kernel compiles once."""
-    return (
-        matrix.indptr.astype(np.int64, copy=False),
-        matrix.indices.astype(np.int32, copy=False),
-        matrix.data.astype(np.float32, copy=False),
-    )
 
 
 def starts_of(lengths: Ints | list[int]) -> Ints:
@@ -58,21 +46,6 @@ def best_of_each(groups: Ints, scores: Floats) -> Ints:
     return np.asarray(order[np.append(True, ordered[1:] != ordered[:-1])[: len(order)]])
 
 
-def count_matrix(rows: Ints, columns: Ints, shape: tuple[int, int], weights: Floats | None = None) -> Matrix:
-    values = np.ones(len(rows), np.float32) if weights is None else weights.astype(np.float32)
-    return sparse.csr_array((values, (rows.astype(np.int32), columns.astype(np.int32))), shape=shape)
-
-
-def membership_matrix(members: Iterable[Iterable[int]], columns: int) -> Matrix:
-    lists = [sorted(set(row)) for row in members]
-    indices = np.fromiter(chain.from_iterable(lists), np.int32)
-    return count_matrix(owners(starts_of([len(row) for row in lists])), indices, (len(lists), columns))
-
-
-def with_values(matrix: Matrix, values: Floats | Flags) -> Matrix:
-    return sparse.csr_array((values.astype(np.float32, copy=False), matrix.indices, matrix.indptr), shape=matrix.shape)
-
-
 def ranks_within(groups: Ints, scores: Floats) -> Ints:
     """Each element's place in its group, 0 for the highest score; ties keep their order."""
     order = np.lexsort((-scores, groups))
@@ -85,27 +58,6 @@ def maximum_within(groups: Ints, values: Floats, size: int, floor: float = 0.0) 
     highest = np.full(size, floor, values.dtype)
     np.maximum.at(highest, groups, values)
     return highest
-
-
-def scale_columns(matrix: Matrix, weights: Floats) -> Matrix:
-    return with_values(matrix, matrix.data * weights[matrix.indices])
-
-
-def keep_entries(matrix: Matrix, kept: Flags) -> Matrix:
-    starts = np.append(0, np.cumsum(kept))[matrix.indptr].astype(matrix.indptr.dtype)
-    return sparse.csr_array((matrix.data[kept], matrix.indices[kept], starts), shape=matrix.shape)
-
-
-def document_frequencies(matrix: Matrix) -> Ints:
-    return np.bincount(matrix.indices, minlength=matrix.shape[1])
-
-
-def unit_rows(matrix: Matrix) -> Matrix:
-    return divide_rows(matrix, np.sqrt(with_values(matrix, matrix.data**2).sum(axis=1)))
-
-
-def divide_rows(matrix: Matrix, divisors: Floats) -> Matrix:
-    return with_values(matrix, matrix.data / np.repeat(np.maximum(divisors, 1e-12), np.diff(matrix.indptr)))
 
 
 def logistic(logits: Floats) -> Floats:

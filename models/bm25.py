@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from taiyaku.models.arrays import Floats, Ints, Rows
-from taiyaku.models.threads import kernel
+from taiyaku.models.jit import kernel
 
 K1 = 1.0
 B = 0.75

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from taiyaku.models.arrays import Floats, Ints, Matrix, divide_rows, owners, with_values
+from taiyaku.models.arrays import Floats, Ints, Matrix, owners
+from taiyaku.models.matrices import divide_rows, with_values
 
 DOUBT = 3.0  # Imagined pairs that contradict a match, so that two or three real ones prove little.
 MIN_LIFT = 1.3
@@ -27,25 +28,25 @@ class Profiles(NamedTuple):
         )
 
 
-def overlap_scores(ja_categories: Matrix, en_categories: Matrix) -> Floats:
+def overlap_scores(source_categories: Matrix, target_categories: Matrix) -> Floats:
     """Scores every two categories from those of the paired documents, which have a row a pair.
 
     The score is the mean of their cosine and of how far the smaller lies within the larger, so one category can
     match all the parts that the other side splits it into.
     """
-    both = np.flatnonzero((np.diff(ja_categories.indptr) > 0) & (np.diff(en_categories.indptr) > 0))
-    ja_categories, en_categories = ja_categories[both], en_categories[both]
-    joint = (ja_categories.T @ en_categories).tocsr()
-    ja, en, counts = owners(joint.indptr), joint.indices, joint.data
-    ja_sizes, en_sizes = ja_categories.sum(axis=0)[ja], en_categories.sum(axis=0)[en]
-    cosine = counts / np.sqrt((ja_sizes + DOUBT) * (en_sizes + DOUBT))
-    containment = counts / (np.minimum(ja_sizes, en_sizes) + DOUBT)
+    both = np.flatnonzero((np.diff(source_categories.indptr) > 0) & (np.diff(target_categories.indptr) > 0))
+    source_categories, target_categories = source_categories[both], target_categories[both]
+    joint = (source_categories.T @ target_categories).tocsr()
+    source, target, counts = owners(joint.indptr), joint.indices, joint.data
+    source_sizes, target_sizes = source_categories.sum(axis=0)[source], target_categories.sum(axis=0)[target]
+    cosine = counts / np.sqrt((source_sizes + DOUBT) * (target_sizes + DOUBT))
+    containment = counts / (np.minimum(source_sizes, target_sizes) + DOUBT)
     # Everything lies within a category that nearly all documents carry; that is a match only if it is mutual.
-    telling = (counts * len(both) >= MIN_LIFT * ja_sizes * en_sizes) | (cosine > 0.75)
+    telling = (counts * len(both) >= MIN_LIFT * source_sizes * target_sizes) | (cosine > 0.75)
     return np.asarray(with_values(joint, np.where(telling, (cosine + containment) / 2, 0)).toarray())
 
 
-def likeness(ja: Profiles, en: Profiles) -> Floats:
+def likeness(source: Profiles, target: Profiles) -> Floats:
     """The cosine of every two centroids, each less its side's background. It needs no document to have a partner."""
 
     def norms(side: Profiles) -> Floats:
@@ -54,10 +55,12 @@ def likeness(ja: Profiles, en: Profiles) -> Floats:
         )
         return np.asarray(np.sqrt(np.maximum(squares, 1e-4)))
 
-    products = (ja.centroids @ en.centroids.T).toarray() + ja.background @ en.background
-    products -= (ja.centroids @ en.background)[:, None] + (en.centroids @ ja.background)[None, :]
+    products = (source.centroids @ target.centroids.T).toarray() + source.background @ target.background
+    products -= (source.centroids @ target.background)[:, None] + (target.centroids @ source.background)[None, :]
     return np.asarray(
-        products / np.outer(norms(ja), norms(en)) * np.outer(ja.sizes >= MIN_DOCUMENTS, en.sizes >= MIN_DOCUMENTS)
+        products
+        / np.outer(norms(source), norms(target))
+        * np.outer(source.sizes >= MIN_DOCUMENTS, target.sizes >= MIN_DOCUMENTS)
     )
 
 

@@ -7,9 +7,10 @@ from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from taiyaku.models.arrays import Floats, Ints, unit_rows
-from taiyaku.models.few_examples import MIN_EXAMPLES, FewExamples
+from taiyaku.models.arrays import Floats, Ints
+from taiyaku.models.matrices import unit_rows
 from taiyaku.models.pebl import Pebl
+from taiyaku.models.self_training import MIN_EXAMPLES, SelfTraining
 
 
 class PositiveUnlabelledClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -45,14 +46,14 @@ class PositiveUnlabelledClassifier(ClassifierMixin, BaseEstimator):  # type: ign
             raise ValueError(f"y must be 0 or 1, with at least {MIN_EXAMPLES} positives in each category")
         self.classes_ = np.arange(2 if self._is_vector else known.shape[1])
         features = sparse.csr_array(X)
-        self.models_: list[Pebl] | list[FewExamples]
+        self.models_: list[Pebl] | list[SelfTraining]
         if self.method == "paper":
             columns = known.T.toarray() > 0
             self.models_ = [
                 Pebl(self.correction, self.boosting, self.random_state).fit(features, column) for column in columns
             ]
         else:
-            self.models_ = [FewExamples(self.random_state).fit(unit_rows(features), known)]
+            self.models_ = [SelfTraining(self.random_state).fit(unit_rows(features), known)]
         return self
 
     def decision_function(self, X: Any) -> Floats:

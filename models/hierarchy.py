@@ -4,9 +4,10 @@ import numpy as np
 from scipy import sparse
 
 from taiyaku.models import svm
-from taiyaku.models.arrays import Flags, Ints, Matrix, rows_of
+from taiyaku.models.arrays import Flags, Ints, Matrix
+from taiyaku.models.matrices import rows_of
+from taiyaku.models.parallel import jobs, map_ahead, map_blocks
 from taiyaku.models.similarity import top_per_row
-from taiyaku.models.threads import jobs, map_ahead, map_blocks
 
 MAX_POSITIVES, MAX_NEGATIVES = 1000, 3000  # For each SVM; with thousands of categories, a tenth of that.
 KEPT_WEIGHTS = 2000

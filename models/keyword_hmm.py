@@ -1,6 +1,6 @@
 """Nakazawa, Cahyadi and Kurohashi's HMM for keyword lists, with or without its two constraints.
 
-The English list generates the other. Each English keyword adds the states *null* and *EOK* to those of its words,
+The target list generates the other. Each target keyword adds the states *null* and *EOK* to those of its words,
 and each generated keyword ends in an EOK.
 """
 
@@ -10,7 +10,8 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from taiyaku.models.arrays import Floats, Ints
-from taiyaku.models.threads import kernel, map_blocks
+from taiyaku.models.jit import kernel
+from taiyaku.models.parallel import map_blocks
 from taiyaku.models.word_alignment import Cells
 
 NULL, EOK = -1, -2
@@ -22,8 +23,8 @@ class Lists(NamedTuple):
     """Pairs of lists. `cells` has their words; each side's `keywords` has each word's keyword within its list."""
 
     cells: Cells
-    ja_keywords: Ints
-    en_keywords: Ints
+    source_keywords: Ints
+    target_keywords: Ints
 
 
 class Parameters(NamedTuple):
@@ -54,23 +55,23 @@ def _with_marks(keywords: Ints, null: bool) -> tuple[Ints, Ints]:
 def lattice(lists: Lists, pair: int, parameters: Parameters) -> tuple[Ints, Ints, Floats, Floats]:
     """The generated sequence, the states, the emissions, and the transitions, whose last row is the start's."""
     cells = lists.cells
-    top, left = cells.ja.starts[pair], cells.en.starts[pair]
-    width = cells.en.starts[pair + 1] - left
-    targets, _ = _with_marks(lists.ja_keywords[top : cells.ja.starts[pair + 1]], False)
-    states, owners = _with_marks(lists.en_keywords[left : left + width], True)
-    emissions, transitions = np.zeros((len(targets), len(states))), np.zeros((len(states) + 1, len(states)))
-    for step in range(len(targets)):
+    top, left = cells.source.starts[pair], cells.target.starts[pair]
+    width = cells.target.starts[pair + 1] - left
+    generated, _ = _with_marks(lists.source_keywords[top : cells.source.starts[pair + 1]], False)
+    states, owners = _with_marks(lists.target_keywords[left : left + width], True)
+    emissions, transitions = np.zeros((len(generated), len(states))), np.zeros((len(states) + 1, len(states)))
+    for step in range(len(generated)):
         for state in range(len(states)):
-            if targets[step] == EOK or states[state] == EOK:
+            if generated[step] == EOK or states[state] == EOK:
                 # Constraint 1. Without it, a mark is still likeliest from a mark.
                 emissions[step, state] = (
-                    1.0 if targets[step] == states[state] else 0.0 if parameters.constrained else 1e-3
+                    1.0 if generated[step] == states[state] else 0.0 if parameters.constrained else 1e-3
                 )
             elif states[state] == NULL:
-                emissions[step, state] = parameters.from_null[cells.ja.words[top + targets[step]]]
+                emissions[step, state] = parameters.from_null[cells.source.words[top + generated[step]]]
             else:
                 emissions[step, state] = parameters.translations[
-                    parameters.numbers[cells.starts[pair] + targets[step] * width + states[state]]
+                    parameters.numbers[cells.starts[pair] + generated[step] * width + states[state]]
                 ]
     for origin in range(-1, len(states)):
         is_free, total = origin < 0 or states[origin] == EOK, 0.0
@@ -83,7 +84,7 @@ def lattice(lists: Lists, pair: int, parameters: Parameters) -> tuple[Ints, Ints
                 total += transitions[origin, state]
         for state in range(len(states)):
             transitions[origin, state] /= total
-    return targets, states, emissions, transitions
+    return generated, states, emissions, transitions
 
 
 @kernel
@@ -143,17 +144,17 @@ def _expect(
     """Fills `links` for each cell and `unlinked` for each word, and returns the jumps. To decode, only the best path's."""
     cells, jumps = lists.cells, np.zeros((2, 2 * REACH + 1))
     for pair in range(first, last):
-        targets, states, emissions, transitions = lattice(lists, pair, parameters)
+        generated, states, emissions, transitions = lattice(lists, pair, parameters)
         chances, moves = posteriors(emissions, transitions)
-        path = best_path(emissions, transitions) if decode else targets
-        width = cells.en.starts[pair + 1] - cells.en.starts[pair]
-        for step in range(len(targets)):
-            for state in range(len(states) if targets[step] >= 0 else 0):
+        path = best_path(emissions, transitions) if decode else generated
+        width = cells.target.starts[pair + 1] - cells.target.starts[pair]
+        for step in range(len(generated)):
+            for state in range(len(states) if generated[step] >= 0 else 0):
                 chance = chances[step, state] if not decode or path[step] == state else 0.0
                 if states[state] >= 0:
-                    links[cells.starts[pair] + targets[step] * width + states[state]] = chance
+                    links[cells.starts[pair] + generated[step] * width + states[state]] = chance
                 elif states[state] == NULL:
-                    unlinked[cells.ja.starts[pair] + targets[step]] += chance
+                    unlinked[cells.source.starts[pair] + generated[step]] += chance
         for origin in range(-1, len(states)):
             for state in range(len(states)):
                 jumps[int(origin < 0 or states[origin] == EOK), min(max(state - origin, -REACH), REACH) + REACH] += (
@@ -172,8 +173,8 @@ class KeywordHmm:
     def fit(self, lists: Lists, on_iteration: Callable[[], object] = lambda: None) -> Self:
         cells = lists.cells
         numbers, size = cells.word_pairs()
-        _, sources = cells.words_of(numbers, size)
-        vocabulary = int(cells.ja.words.max()) + 1
+        _, emitters = cells.words_of(numbers, size)
+        vocabulary = int(cells.source.words.max()) + 1
         parameters = Parameters(
             numbers,
             np.full(size, 1 / vocabulary),
@@ -183,14 +184,14 @@ class KeywordHmm:
         )
         self.links_ = np.zeros(len(numbers), np.float32)
         for iteration in range(self.iterations + 1):
-            unlinked = np.zeros(len(cells.ja.words), np.float32)
+            unlinked = np.zeros(len(cells.source.words), np.float32)
             jumps = self._pass(lists, parameters, iteration == self.iterations, unlinked)
             counts, null_counts = (
                 np.bincount(numbers, self.links_, size) + 1e-6,
-                np.bincount(cells.ja.words, unlinked) + 1e-3,
+                np.bincount(cells.source.words, unlinked) + 1e-3,
             )
             parameters = parameters._replace(
-                translations=counts / (np.bincount(sources, counts)[sources] + 0.01),
+                translations=counts / (np.bincount(emitters, counts)[emitters] + 0.01),
                 from_null=null_counts / null_counts.sum(),
                 jumps=jumps + 1 if iteration >= 3 else parameters.jumps,
             )

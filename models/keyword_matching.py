@@ -3,7 +3,7 @@
 both directions in agreement, one partner at most, priors on words, the memory of whole keyword pairs, and a
 preference for order and for likeness that is only as strong as the lists themselves bear out.
 
-Every keyword of a list meets every English one in a *slot*, as their words do in cells.
+Every keyword of a list meets every target one in a *slot*, as their words do in cells.
 """
 
 from collections.abc import Callable
@@ -12,8 +12,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from taiyaku.models.arrays import Floats, Ints, spread
+from taiyaku.models.jit import kernel
 from taiyaku.models.keyword_hmm import Lists
-from taiyaku.models.threads import kernel, run_blocks
+from taiyaku.models.parallel import run_blocks
 from taiyaku.models.word_alignment import Cells
 
 BLOCK = 2048  # Lists.
@@ -33,23 +34,23 @@ NEGLIGIBLE = 0.002  # A list with no more doubt than this about any link is sett
 Likenesses = Callable[[Ints], list[Ints]]  # Puts each of the given slots in a bin, once for each kind of likeness.
 
 
-class Memory(NamedTuple):
+class LinkCounts(NamedTuple):
     """Expected counts of links, between words or between keywords."""
 
     numbers: Ints  # Each cell's pair.
     own: Floats  # Each cell's last contribution, which is no evidence for itself.
     pairs: Floats
-    ja: Floats  # How often each word was in a linked keyword, or each keyword was linked.
-    en: Floats
-    ja_chance: Floats  # Its share of all occurrences.
-    en_chance: Floats
+    source: Floats  # How often each word was in a linked keyword, or each keyword was linked.
+    target: Floats
+    source_chance: Floats  # Its share of all occurrences.
+    target_chance: Floats
 
     @classmethod
     def of(cls, cells: Cells, kind: type) -> Self:
         numbers, size = cells.word_pairs()
         shares = [
             ((np.bincount(side.words) + 0.5) / (len(side.words) + 500)).astype(np.float32)
-            for side in (cells.ja, cells.en)
+            for side in (cells.source, cells.target)
         ]
         return cls(
             numbers,
@@ -60,10 +61,10 @@ class Memory(NamedTuple):
         )
 
     def with_own_counts(self) -> Self:
-        return self._replace(pairs=self.pairs.copy(), ja=self.ja.copy(), en=self.en.copy())
+        return self._replace(pairs=self.pairs.copy(), source=self.source.copy(), target=self.target.copy())
 
     def reset_to(self, other: Self) -> None:
-        self.pairs[:], self.ja[:], self.en[:] = other.pairs, other.ja, other.en
+        self.pairs[:], self.source[:], self.target[:] = other.pairs, other.source, other.target
 
 
 @kernel
@@ -130,8 +131,8 @@ def _expect(
     lists: Lists,
     slots: Cells,
     pairs: Ints,
-    words: Memory,
-    keywords: Memory,
+    words: LinkCounts,
+    keywords: LinkCounts,
     priors: Ints,
     offsets: Floats,
     order: Floats,
@@ -140,48 +141,53 @@ def _expect(
 ) -> None:
     cells = lists.cells
     for pair in pairs:
-        top, left = cells.ja.starts[pair], cells.en.starts[pair]
-        rows, columns = cells.ja.starts[pair + 1] - top, cells.en.starts[pair + 1] - left
-        ja, en = (
-            slots.ja.words[slots.ja.starts[pair] : slots.ja.starts[pair + 1]],
-            slots.en.words[slots.en.starts[pair] : slots.en.starts[pair + 1]],
+        top, left = cells.source.starts[pair], cells.target.starts[pair]
+        rows, columns = cells.source.starts[pair + 1] - top, cells.target.starts[pair + 1] - left
+        source, target = (
+            slots.source.words[slots.source.starts[pair] : slots.source.starts[pair + 1]],
+            slots.target.words[slots.target.starts[pair] : slots.target.starts[pair + 1]],
         )
-        height, width, start = len(ja), len(en), slots.starts[pair]
+        height, width, start = len(source), len(target), slots.starts[pair]
         chances = np.empty((height, width))
-        ja_linked, en_linked, ja_sizes, en_sizes = np.zeros(height), np.zeros(width), np.zeros(height), np.zeros(width)
+        source_linked, target_linked, source_sizes, target_sizes = (
+            np.zeros(height),
+            np.zeros(width),
+            np.zeros(height),
+            np.zeros(width),
+        )
         for a in range(height):
             for b in range(width):
-                ja_linked[a] += keywords.own[start + a * width + b]
-                en_linked[b] += keywords.own[start + a * width + b]
+                source_linked[a] += keywords.own[start + a * width + b]
+                target_linked[b] += keywords.own[start + a * width + b]
         for column in range(columns):
-            en_sizes[lists.en_keywords[left + column]] += 1
+            target_sizes[lists.target_keywords[left + column]] += 1
 
         # How much likelier each word is from each keyword of the other list than from nowhere.
-        to_en, to_ja = np.empty((rows, columns)), np.empty((rows, columns))
-        en_given, ja_given = np.zeros((height, columns)), np.zeros((rows, width))
+        to_target, to_source = np.empty((rows, columns)), np.empty((rows, columns))
+        target_given, source_given = np.zeros((height, columns)), np.zeros((rows, width))
         for row in range(rows):
-            word, a = cells.ja.words[top + row], lists.ja_keywords[top + row]
-            ja_sizes[a] += 1
-            ja_share = 1 / (max(words.ja[word] - ja_linked[a], 0.0) + PRIOR_WEIGHT)
+            word, a = cells.source.words[top + row], lists.source_keywords[top + row]
+            source_sizes[a] += 1
+            source_share = 1 / (max(words.source[word] - source_linked[a], 0.0) + PRIOR_WEIGHT)
             for column in range(columns):
-                other, b = cells.en.words[left + column], lists.en_keywords[left + column]
+                other, b = cells.target.words[left + column], lists.target_keywords[left + column]
                 cell = cells.starts[pair] + row * columns + column
                 seen = max(words.pairs[words.numbers[cell]] - words.own[cell] / BYTE, 0.0)
                 evidence = seen * seen / (seen + 0.3) + 0.5 * PRIOR_WEIGHT * (priors[cell] / BYTE) ** 3
-                en_share = 1 / (max(words.en[other] - en_linked[b], 0.0) + PRIOR_WEIGHT)
-                to_en[row, column] = (evidence / words.en_chance[other] + 0.6 * PRIOR_WEIGHT) * ja_share
-                to_ja[row, column] = (evidence / words.ja_chance[word] + 0.6 * PRIOR_WEIGHT) * en_share
-                en_given[a, column] += to_en[row, column]
-                ja_given[row, b] += to_ja[row, column]
+                target_share = 1 / (max(words.target[other] - target_linked[b], 0.0) + PRIOR_WEIGHT)
+                to_target[row, column] = (evidence / words.target_chance[other] + 0.6 * PRIOR_WEIGHT) * source_share
+                to_source[row, column] = (evidence / words.source_chance[word] + 0.6 * PRIOR_WEIGHT) * target_share
+                target_given[a, column] += to_target[row, column]
+                source_given[row, b] += to_source[row, column]
         from_words = np.zeros((height, width))
         for a in range(height):
             for column in range(columns):
-                en_given[a, column] += UNLINKED_WORD * ja_sizes[a]
-                from_words[a, lists.en_keywords[left + column]] += np.log(en_given[a, column] / ja_sizes[a])
+                target_given[a, column] += UNLINKED_WORD * source_sizes[a]
+                from_words[a, lists.target_keywords[left + column]] += np.log(target_given[a, column] / source_sizes[a])
         for row in range(rows):
             for b in range(width):
-                ja_given[row, b] += UNLINKED_WORD * en_sizes[b]
-                from_words[lists.ja_keywords[top + row], b] += np.log(ja_given[row, b] / en_sizes[b])
+                source_given[row, b] += UNLINKED_WORD * target_sizes[b]
+                from_words[lists.source_keywords[top + row], b] += np.log(source_given[row, b] / target_sizes[b])
 
         odds = np.empty((height, width))
         for a in range(height):
@@ -189,9 +195,14 @@ def _expect(
                 slot = start + a * width + b
                 seen = max(keywords.pairs[keywords.numbers[slot]] - keywords.own[slot], 0.0)
                 fresh = NOVELTY * np.exp(min(WORD_TRUST * from_words[a, b] / 2 + offsets[slot], 25.0))
-                remembered = seen * seen / (seen + 0.3) / np.sqrt(keywords.ja_chance[ja[a]] * keywords.en_chance[en[b]])
-                linked = (max(keywords.ja[ja[a]] - ja_linked[a], 0.0) + NOVELTY) * (
-                    max(keywords.en[en[b]] - en_linked[b], 0.0) + NOVELTY
+                remembered = (
+                    seen
+                    * seen
+                    / (seen + 0.3)
+                    / np.sqrt(keywords.source_chance[source[a]] * keywords.target_chance[target[b]])
+                )
+                linked = (max(keywords.source[source[a]] - source_linked[a], 0.0) + NOVELTY) * (
+                    max(keywords.target[target[b]] - target_linked[b], 0.0) + NOVELTY
                 )
                 odds[a, b] = (fresh + remembered) / np.sqrt(linked) * order[bins[slot]] / max(height, width)
         match(odds, chances)
@@ -203,15 +214,19 @@ def _expect(
                 doubts[pair] = max(doubts[pair], min(chances[a, b], 1 - chances[a, b]))
         for row in range(rows):
             for column in range(columns):
-                a, b = lists.ja_keywords[top + row], lists.en_keywords[left + column]
+                a, b = lists.source_keywords[top + row], lists.target_keywords[left + column]
                 link = 0.0
                 if chances[a, b] > NEGLIGIBLE:
-                    link = np.sqrt(to_en[row, column] * to_ja[row, column] / (en_given[a, column] * ja_given[row, b]))
+                    link = np.sqrt(
+                        to_target[row, column]
+                        * to_source[row, column]
+                        / (target_given[a, column] * source_given[row, b])
+                    )
                 words.own[cells.starts[pair] + row * columns + column] = chances[a, b] * link * BYTE
 
 
 @kernel
-def _remember(lists: Lists, slots: Cells, pairs: Ints, words: Memory, keywords: Memory) -> None:
+def _remember(lists: Lists, slots: Cells, pairs: Ints, words: LinkCounts, keywords: LinkCounts) -> None:
     """Adds these lists' links to the counts."""
     cells = lists.cells
     for pair in pairs:
@@ -221,20 +236,20 @@ def _remember(lists: Lists, slots: Cells, pairs: Ints, words: Memory, keywords: 
         for slot in range(slots.starts[pair], slots.starts[pair + 1]):
             if keywords.own[slot] > NEGLIGIBLE / 10:
                 keywords.pairs[keywords.numbers[slot]] += keywords.own[slot]
-        top, left = slots.ja.starts[pair], slots.en.starts[pair]
-        height, width = slots.ja.starts[pair + 1] - top, slots.en.starts[pair + 1] - left
+        top, left = slots.source.starts[pair], slots.target.starts[pair]
+        height, width = slots.source.starts[pair + 1] - top, slots.target.starts[pair + 1] - left
         linked = np.zeros(height + width)
         for a in range(height):
             for b in range(width):
                 chance = keywords.own[slots.starts[pair] + a * width + b]
                 linked[a] += chance
                 linked[height + b] += chance
-                keywords.ja[slots.ja.words[top + a]] += chance
-                keywords.en[slots.en.words[left + b]] += chance
-        for position in range(cells.ja.starts[pair], cells.ja.starts[pair + 1]):
-            words.ja[cells.ja.words[position]] += linked[lists.ja_keywords[position]]
-        for position in range(cells.en.starts[pair], cells.en.starts[pair + 1]):
-            words.en[cells.en.words[position]] += linked[height + lists.en_keywords[position]]
+                keywords.source[slots.source.words[top + a]] += chance
+                keywords.target[slots.target.words[left + b]] += chance
+        for position in range(cells.source.starts[pair], cells.source.starts[pair + 1]):
+            words.source[cells.source.words[position]] += linked[lists.source_keywords[position]]
+        for position in range(cells.target.starts[pair], cells.target.starts[pair + 1]):
+            words.target[cells.target.words[position]] += linked[height + lists.target_keywords[position]]
 
 
 def _log_ratios(bins: Ints, chances: Floats, size: int) -> Floats:
@@ -256,7 +271,7 @@ class KeywordMatcher:
         self,
         lists: Lists,
         slots: Cells,
-        memories: tuple[Memory, Memory],
+        memories: tuple[LinkCounts, LinkCounts],
         priors: Ints,
         likenesses: Likenesses,
         on_iteration: Callable[[], object] = lambda: None,
@@ -294,8 +309,8 @@ class KeywordMatcher:
                 for known, found in zip(sample_bins, alike, strict=True)
             )
             offsets[diagonal] += tidiness
-            linked = keywords.ja.sum(dtype=np.float64)
-            free = (len(slots.ja.words) - linked + 1) * (len(slots.en.words) - linked + 1)
+            linked = keywords.source.sum(dtype=np.float64)
+            free = (len(slots.source.words) - linked + 1) * (len(slots.target.words) - linked + 1)
             # The odds that two keywords belong together, and are not both without a partner.
             together = min(linked * size * CAUTION / free, 300)
             order[:] = np.exp(ORDER_TRUST * _log_ratios(bins[sample], chances, ORDER_BINS)) * together
@@ -315,6 +330,6 @@ def _tidiness(slots: Cells, chances: Floats) -> tuple[Ints, float]:
     It is judged once, before the model can have talked itself into any link.
     """
     pairs, diagonal = slots.diagonals()
-    diagonal = diagonal[(np.diff(slots.ja.starts) == np.diff(slots.en.starts))[pairs]]
+    diagonal = diagonal[(np.diff(slots.source.starts) == np.diff(slots.target.starts))[pairs]]
     inside, sure = np.count_nonzero(chances[diagonal] > SURE), np.count_nonzero(chances > SURE)
     return diagonal, max(0.0, np.log((inside + 1) / (sure - inside + 0.01)) - 1.5)

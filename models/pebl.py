@@ -5,8 +5,9 @@ from typing import Self
 import numpy as np
 
 from taiyaku.models import svm
-from taiyaku.models.arrays import Flags, Floats, Ints, Matrix, document_frequencies, logistic, rows_of, unit_rows
+from taiyaku.models.arrays import Flags, Floats, Ints, Matrix, logistic
 from taiyaku.models.association import phi_squared
+from taiyaku.models.matrices import document_frequencies, rows_of, unit_rows
 
 MARKERS = 100  # Words.
 ENSEMBLE = 100  # SVMs.

@@ -21,7 +21,7 @@ WEIGHTS = {
     "han": 1.67,
     "same_case": 1.43,
 }
-PUBLISHED_SIGNALS = ("ja_frequency", "zh_frequency", "shares", "abstracts", "han")
+PUBLISHED_SIGNALS = ("source_frequency", "zh_frequency", "shares", "abstracts", "han")
 STIFFNESS = 1.0
 
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from taiyaku.models.arrays import Floats, Ints
-from taiyaku.models.threads import kernel
+from taiyaku.models.jit import kernel
 from taiyaku.models.word_alignment import Cells
 
 MAX_LETTERS = 40
@@ -15,11 +15,11 @@ class Ragged(NamedTuple):
 
 
 class Spellings(NamedTuple):
-    ja_characters: Ragged  # For each Japanese word, its characters' numbers.
+    source_characters: Ragged  # For each Japanese word, its characters' numbers.
     first_readings: Ints  # Character c has the readings first_readings[c]:first_readings[c + 1].
     readings: Ragged  # Letters, from 0 to 25.
     initials: Ints  # For each character, a bit for each letter that a reading of it starts with.
-    en_letters: Ragged  # For each English word; none unless it could be romanised Japanese.
+    target_letters: Ragged  # For each English word; none unless it could be romanised Japanese.
 
 
 @kernel
@@ -46,24 +46,24 @@ def raise_reading_priors(
     cells: Cells,
     first: int,
     last: int,
-    ja_words: Ints,
-    en_words: Ints,
+    source_words: Ints,
+    target_words: Ints,
     adjacent: Ints,
     spellings: Spellings,
     priors: Floats,
     scale: float,
 ) -> None:
-    """`ja_words` and `en_words` number each position in `spellings`; `adjacent` marks those that touch the last."""
-    character_starts, characters = spellings.ja_characters
-    letter_starts, all_letters = spellings.en_letters
+    """`source_words` and `target_words` number each position in `spellings`; `adjacent` marks those that touch the last."""
+    character_starts, characters = spellings.source_characters
+    letter_starts, all_letters = spellings.target_letters
     for pair in range(first, last):
-        top, bottom = cells.ja.starts[pair], cells.ja.starts[pair + 1]
-        left, width = cells.en.starts[pair], cells.en.starts[pair + 1] - cells.en.starts[pair]
+        top, bottom = cells.source.starts[pair], cells.source.starts[pair + 1]
+        left, width = cells.target.starts[pair], cells.target.starts[pair + 1] - cells.target.starts[pair]
         for column in range(width):
-            word = en_words[left + column]
+            word = target_words[left + column]
             letters = all_letters[letter_starts[word] : letter_starts[word + 1]]
             for start in range(top, bottom if len(letters) else top):
-                for opening in range(character_starts[ja_words[start]], character_starts[ja_words[start] + 1]):
+                for opening in range(character_starts[source_words[start]], character_starts[source_words[start] + 1]):
                     if not (spellings.initials[characters[opening]] >> letters[0]) & 1:
                         continue
                     position, place, reached, length = start, opening, 1, 0
@@ -77,8 +77,8 @@ def raise_reading_priors(
                                 cell = cells.starts[pair] + row * width + column
                                 priors[cell] = max(priors[cell], strength)
                             break
-                        if place == character_starts[ja_words[position] + 1]:
+                        if place == character_starts[source_words[position] + 1]:
                             position += 1
                             if position == bottom or not adjacent[position]:
                                 break
-                            place = character_starts[ja_words[position]]
+                            place = character_starts[source_words[position]]

@@ -2,8 +2,10 @@
 
 import numpy as np
 
-from taiyaku.models.arrays import Flags, Floats, Ints, Matrix, Rows, keep_entries, rows_of
-from taiyaku.models.threads import kernel, run_blocks
+from taiyaku.models.arrays import Flags, Floats, Ints, Matrix, Rows
+from taiyaku.models.jit import kernel
+from taiyaku.models.matrices import keep_entries, rows_of
+from taiyaku.models.parallel import run_blocks
 
 
 def pair_dots(left: Matrix, right: Matrix, left_rows: Ints, right_rows: Ints) -> Floats:

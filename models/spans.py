@@ -1,43 +1,44 @@
-"""The English span that best answers to a Japanese span, given the word links of their sentences."""
+"""The target span that best answers to a source span, given the word links of their sentences."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from taiyaku.models.arrays import Floats, Ints
-from taiyaku.models.threads import kernel, run_blocks
+from taiyaku.models.jit import kernel
+from taiyaku.models.parallel import run_blocks
 from taiyaku.models.word_alignment import Cells
 
-LONGEST = 8  # English words.
+LONGEST = 8  # Target words.
 FEATURES = (
-    "en_linked",  # The mean and the least chance that an English word comes from the Japanese span.
-    "en_least_linked",
-    "en_unexplained",  # The expected number that do not.
-    "ja_linked",
-    "ja_least_linked",
-    "en_supported",  # The same for the support of dictionaries and readings.
-    "en_least_supported",
-    "ja_supported",
-    "ja_least_supported",
-    "left_behind",  # Links from the Japanese span to the words either side of the English one.
-    "claimed",  # Links into the English span from other Japanese words.
-    "share",  # The English span's share of all the Japanese span's links.
+    "target_linked",  # The mean and the least chance that a target word comes from the source span.
+    "target_least_linked",
+    "target_unexplained",  # The expected number that do not.
+    "source_linked",
+    "source_least_linked",
+    "target_supported",  # The same for the support of dictionaries and readings.
+    "target_least_supported",
+    "source_supported",
+    "source_least_supported",
+    "left_behind",  # Links from the source span to the words either side of the target one.
+    "claimed",  # Links into the target span from other source words.
+    "share",  # The target span's share of all the source span's links.
     "words",
     "surplus_words",
     "missing_words",
-    "ja_unanswered",  # Japanese words that neither produce nor translate any word of the English span.
+    "source_unanswered",  # Source words that neither produce nor translate any word of the target span.
 )
 
 
 class Links(NamedTuple):
     cells: Cells
     priors: Floats  # For each cell, the support of dictionaries and readings.
-    to_ja: Floats
-    to_en: Floats
+    to_source: Floats
+    to_target: Floats
 
 
 class Edges(NamedTuple):
-    """For each English position, the score of a span that starts there, ends there, or reaches it from before."""
+    """For each target position, the score of a span that starts there, ends there, or reaches it from before."""
 
     opening: Floats
     closing: Floats
@@ -45,7 +46,7 @@ class Edges(NamedTuple):
 
 
 class Matches(NamedTuple):
-    """The `keep` best rows for each Japanese span, in no order. A row without a match scores -inf."""
+    """The `keep` best rows for each source span, in no order. A row without a match scores -inf."""
 
     first: Ints
     last: Ints
@@ -75,29 +76,29 @@ def match_spans(
 
 @kernel
 def _match(links: Links, edges: Edges, weights: Floats, pairs: Ints, firsts: Ints, lasts: Ints, found: Matches) -> None:
-    cells, priors, to_ja, to_en = links
+    cells, priors, to_source, to_target = links
     values = np.zeros(len(weights), np.float32)
     for span in range(len(pairs)):
         pair = pairs[span]
-        height = cells.ja.starts[pair + 1] - cells.ja.starts[pair]
-        left, width = cells.en.starts[pair], cells.en.starts[pair + 1] - cells.en.starts[pair]
-        top, size = firsts[span] - cells.ja.starts[pair], lasts[span] - firsts[span]
+        height = cells.source.starts[pair + 1] - cells.source.starts[pair]
+        left, width = cells.target.starts[pair], cells.target.starts[pair + 1] - cells.target.starts[pair]
+        top, size = firsts[span] - cells.source.starts[pair], lasts[span] - firsts[span]
         linked, supported, claimed = np.zeros(width + 1), np.zeros(width), np.zeros(width)
         total = 1e-6
         for row in range(height):
             for column in range(width):
                 cell = cells.starts[pair] + row * width + column
                 if top <= row < top + size:
-                    linked[column] += to_ja[cell]
+                    linked[column] += to_source[cell]
                     supported[column] = max(supported[column], priors[cell])
-                    total += to_ja[cell]
+                    total += to_source[cell]
                 else:
-                    claimed[column] += to_en[cell]
-        ja_linked, ja_supported, answered = np.empty(size), np.empty(size), np.empty(size)
+                    claimed[column] += to_target[cell]
+        source_linked, source_supported, answered = np.empty(size), np.empty(size), np.empty(size)
         for start in range(width):
             if linked[start] < 0.1 and linked[start + 1] < 0.3:
                 continue
-            ja_linked[:] = ja_supported[:] = answered[:] = 0
+            source_linked[:] = source_supported[:] = answered[:] = 0
             link_sum = support_sum = claim_sum = 0.0
             least_link = least_support = 1.0
             shape_score = edges.opening[left + start]
@@ -115,13 +116,13 @@ def _match(links: Links, edges: Edges, weights: Floats, pairs: Ints, firsts: Int
                 values[4] = values[8] = 1
                 for row in range(size):
                     cell = cells.starts[pair] + (top + row) * width + end
-                    ja_linked[row] = min(1.0, ja_linked[row] + max(to_en[cell], to_ja[cell]))
-                    ja_supported[row] = max(ja_supported[row], priors[cell])
-                    answered[row] = min(1.0, answered[row] + 3 * to_ja[cell] + 2 * priors[cell])
+                    source_linked[row] = min(1.0, source_linked[row] + max(to_target[cell], to_source[cell]))
+                    source_supported[row] = max(source_supported[row], priors[cell])
+                    answered[row] = min(1.0, answered[row] + 3 * to_source[cell] + 2 * priors[cell])
                     values[15] += 1 - answered[row]
-                    values[3] += ja_linked[row] / size
-                    values[7] += ja_supported[row] / size
-                    values[4], values[8] = min(values[4], ja_linked[row]), min(values[8], ja_supported[row])
+                    values[3] += source_linked[row] / size
+                    values[7] += source_supported[row] / size
+                    values[4], values[8] = min(values[4], source_linked[row]), min(values[8], source_supported[row])
                 if link_sum < 0.25 or values[3] < 0.25:
                     continue
                 values[0], values[1], values[2] = link_sum / words, least_link, words - link_sum

@@ -3,7 +3,7 @@
 import numpy as np
 
 from taiyaku.models.arrays import Floats, Ints, Rows
-from taiyaku.models.threads import kernel
+from taiyaku.models.jit import kernel
 
 BIAS = 0.5  # The value of the constant feature.
 

@@ -1,6 +1,6 @@
 """Word links within sentence pairs: an HMM each way, trained together by EM and guided by a dictionary.
 
-Every Japanese word of a pair meets every English one in a *cell*. Cells lie pair by pair, a row a Japanese word.
+Every source word of a pair meets every target one in a *cell*. Cells lie pair by pair, a row a source word.
 """
 
 from collections.abc import Callable
@@ -9,7 +9,8 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from taiyaku.models.arrays import Floats, Ints, Rows, owners, spread, starts_of
-from taiyaku.models.threads import kernel, run_blocks
+from taiyaku.models.jit import kernel
+from taiyaku.models.parallel import run_blocks
 
 BLOCK = 512  # Pairs.
 UNLINKED = 0.25  # The chance that a word translates nothing.
@@ -26,31 +27,31 @@ class Side(NamedTuple):
 
 
 class Cells(NamedTuple):
-    ja: Side
-    en: Side
+    source: Side
+    target: Side
     starts: Ints
 
     @classmethod
-    def of(cls, ja: Side, en: Side) -> Self:
-        return cls(ja, en, starts_of(np.diff(ja.starts) * np.diff(en.starts)))
+    def of(cls, source: Side, target: Side) -> Self:
+        return cls(source, target, starts_of(np.diff(source.starts) * np.diff(target.starts)))
 
     def locate(self, cells: Ints) -> tuple[Ints, Ints, Ints]:
         """Each cell's pair, and the places of its two words in their sides."""
         pairs = np.searchsorted(self.starts, cells, side="right") - 1
-        rows, columns = np.divmod(cells - self.starts[pairs], np.diff(self.en.starts)[pairs])
-        return pairs, self.ja.starts[pairs] + rows, self.en.starts[pairs] + columns
+        rows, columns = np.divmod(cells - self.starts[pairs], np.diff(self.target.starts)[pairs])
+        return pairs, self.source.starts[pairs] + rows, self.target.starts[pairs] + columns
 
     def at(self, pairs: Ints, rows: Ints, columns: Ints) -> Ints:
         """The reverse of `locate`."""
-        widths = self.en.starts[pairs + 1] - self.en.starts[pairs]
+        widths = self.target.starts[pairs + 1] - self.target.starts[pairs]
         return np.asarray(
-            self.starts[pairs] + (rows - self.ja.starts[pairs]) * widths + columns - self.en.starts[pairs]
+            self.starts[pairs] + (rows - self.source.starts[pairs]) * widths + columns - self.target.starts[pairs]
         )
 
     def diagonals(self) -> tuple[Ints, Ints]:
         """The cells that join first with first and second with second: the pair of each, and the cells."""
-        widths = np.diff(self.en.starts)
-        lengths = np.minimum(np.diff(self.ja.starts), widths)
+        widths = np.diff(self.target.starts)
+        lengths = np.minimum(np.diff(self.source.starts), widths)
         pairs = owners(starts_of(lengths))
         return pairs, self.starts[pairs] + spread(np.zeros_like(lengths), lengths) * (widths[pairs] + 1)
 
@@ -59,27 +60,27 @@ class Cells(NamedTuple):
         examples = np.empty(size, np.int64)
         examples[numbers] = np.arange(len(numbers))
         _, rows, columns = self.locate(examples)
-        return self.ja.words[rows], self.en.words[columns]
+        return self.source.words[rows], self.target.words[columns]
 
     def word_pairs(self) -> tuple[Ints, int]:
         """Numbers the distinct pairs of words. Returns each cell's number, and how many there are."""
         numbers = np.empty(self.starts[-1], np.int32)
-        order, pairs = np.argsort(self.ja.words, kind="stable"), owners(self.ja.starts)
-        return numbers, _number_word_pairs(self, order, pairs, int(self.en.words.max(initial=0)) + 1, numbers)
+        order, pairs = np.argsort(self.source.words, kind="stable"), owners(self.source.starts)
+        return numbers, _number_word_pairs(self, order, pairs, int(self.target.words.max(initial=0)) + 1, numbers)
 
 
 @kernel
-def _number_word_pairs(cells: Cells, order: Ints, pairs: Ints, en_words: int, numbers: Ints) -> int:
-    latest = np.full(en_words, -1, np.int32)
+def _number_word_pairs(cells: Cells, order: Ints, pairs: Ints, target_words: int, numbers: Ints) -> int:
+    latest = np.full(target_words, -1, np.int32)
     count = first_of_word = 0
     for place in range(len(order)):
         position, pair = order[place], pairs[order[place]]
-        if place and cells.ja.words[position] != cells.ja.words[order[place - 1]]:
+        if place and cells.source.words[position] != cells.source.words[order[place - 1]]:
             first_of_word = count
-        first, width = cells.en.starts[pair], cells.en.starts[pair + 1] - cells.en.starts[pair]
-        row = cells.starts[pair] + (position - cells.ja.starts[pair]) * width
+        first, width = cells.target.starts[pair], cells.target.starts[pair + 1] - cells.target.starts[pair]
+        row = cells.starts[pair] + (position - cells.source.starts[pair]) * width
         for column in range(width):
-            word = cells.en.words[first + column]
+            word = cells.target.words[first + column]
             if latest[word] < first_of_word:
                 latest[word] = count
                 count += 1
@@ -89,21 +90,21 @@ def _number_word_pairs(cells: Cells, order: Ints, pairs: Ints, en_words: int, nu
 
 @kernel
 def raise_priors(cells: Cells, table: Rows, items: tuple[Ints, Ints, Ints, Ints], priors: Floats, scale: float) -> None:
-    """The Japanese words firsts[i]:lasts[i] of pairs[i] are the table's row units[i]: enters its strengths, times `scale`."""
+    """The source words firsts[i]:lasts[i] of pairs[i] are the table's row units[i]: enters its strengths, times `scale`."""
     pairs, firsts, lasts, units = items
     starts, terms, strengths = table
-    dense = np.zeros(max(cells.en.words.max(), terms.max() if len(terms) else 0) + 1, np.float32)
+    dense = np.zeros(max(cells.target.words.max(), terms.max() if len(terms) else 0) + 1, np.float32)
     for item in range(len(pairs)):
-        pair, source = pairs[item], units[item]
-        for entry in range(starts[source], starts[source + 1]):
+        pair, unit = pairs[item], units[item]
+        for entry in range(starts[unit], starts[unit + 1]):
             dense[terms[entry]] = strengths[entry] * scale
-        first, width = cells.en.starts[pair], cells.en.starts[pair + 1] - cells.en.starts[pair]
+        first, width = cells.target.starts[pair], cells.target.starts[pair + 1] - cells.target.starts[pair]
         for column in range(width):
-            strength = dense[cells.en.words[first + column]]
+            strength = dense[cells.target.words[first + column]]
             for position in range(firsts[item], lasts[item] if strength > 0 else 0):
-                cell = cells.starts[pair] + (position - cells.ja.starts[pair]) * width + column
+                cell = cells.starts[pair] + (position - cells.source.starts[pair]) * width + column
                 priors[cell] = max(priors[cell], strength)
-        for entry in range(starts[source], starts[source + 1]):
+        for entry in range(starts[unit], starts[unit + 1]):
             dense[terms[entry]] = 0
 
 
@@ -149,45 +150,49 @@ def _expect(
     numbers: Ints,
     counts: Floats,
     priors: Floats,
-    ja_counts: Floats,
-    en_counts: Floats,
-    to_ja: Floats,
-    to_en: Floats,
+    source_counts: Floats,
+    target_counts: Floats,
+    to_source: Floats,
+    to_target: Floats,
 ) -> None:
-    ja_total, en_total = len(cells.ja.words) + 2000.0, len(cells.en.words) + 2000.0
+    source_total, target_total = len(cells.source.words) + 2000.0, len(cells.target.words) + 2000.0
     for pair in range(first, last):
-        ja = cells.ja.words[cells.ja.starts[pair] : cells.ja.starts[pair + 1]]
-        en = cells.en.words[cells.en.starts[pair] : cells.en.starts[pair + 1]]
-        if len(ja) == 0 or len(en) == 0:
+        source = cells.source.words[cells.source.starts[pair] : cells.source.starts[pair + 1]]
+        target = cells.target.words[cells.target.starts[pair] : cells.target.starts[pair + 1]]
+        if len(source) == 0 or len(target) == 0:
             continue
-        en_odds, ja_odds = np.empty((len(en), len(ja))), np.empty((len(ja), len(en)))
-        en_links, ja_links = np.empty((len(en), len(ja))), np.empty((len(ja), len(en)))
+        target_odds, source_odds = np.empty((len(target), len(source))), np.empty((len(source), len(target)))
+        target_links, source_links = np.empty((len(target), len(source))), np.empty((len(source), len(target)))
         cell = cells.starts[pair]
-        for row in range(len(ja)):
-            ja_count = ja_counts[ja[row]]
-            ja_share = 1 / (ja_count - 1 + PRIOR_WEIGHT)
-            for column in range(len(en)):
-                en_count = en_counts[en[column]]
-                en_share = 1 / (en_count - 1 + PRIOR_WEIGHT)
+        for row in range(len(source)):
+            source_count = source_counts[source[row]]
+            source_share = 1 / (source_count - 1 + PRIOR_WEIGHT)
+            for column in range(len(target)):
+                target_count = target_counts[target[column]]
+                target_share = 1 / (target_count - 1 + PRIOR_WEIGHT)
                 # A link is no evidence for itself, or every rare word would claim all of its sentence.
-                seen = max(counts[numbers[cell]] - np.sqrt(to_ja[cell] * to_en[cell]), 0.0)
+                seen = max(counts[numbers[cell]] - np.sqrt(to_source[cell] * to_target[cell]), 0.0)
                 evidence = seen * seen / (seen + 0.3) + PRIOR_WEIGHT * priors[cell] ** 2
                 # Little is known of a rare word, so it may translate anything.
-                en_odds[column, row] = evidence * ja_share * en_total / (en_count + 1) + 0.05 + ja_share
-                ja_odds[row, column] = evidence * en_share * ja_total / (ja_count + 1) + 0.05 + en_share
+                target_odds[column, row] = (
+                    evidence * source_share * target_total / (target_count + 1) + 0.05 + source_share
+                )
+                source_odds[row, column] = (
+                    evidence * target_share * source_total / (source_count + 1) + 0.05 + target_share
+                )
                 cell += 1
-        forward_backward(en_odds, en_links)
-        forward_backward(ja_odds, ja_links)
+        forward_backward(target_odds, target_links)
+        forward_backward(source_odds, source_links)
         cell = cells.starts[pair]
-        for row in range(len(ja)):
-            for column in range(len(en)):
-                to_ja[cell], to_en[cell] = en_links[column, row], ja_links[row, column]
+        for row in range(len(source)):
+            for column in range(len(target)):
+                to_source[cell], to_target[cell] = target_links[column, row], source_links[row, column]
                 cell += 1
 
 
 class WordAligner:
-    """After `fit`, a cell's `to_ja_` is the chance that its English word comes from its Japanese word, and
-    `to_en_` the reverse. Links count only as far as both directions agree (Liang, Taskar and Klein, 2006).
+    """After `fit`, a cell's `to_source_` is the chance that its target word comes from its source word, and
+    `to_target_` the reverse. Links count only as far as both directions agree (Liang, Taskar and Klein, 2006).
     """
 
     def __init__(self, iterations: int = 4) -> None:
@@ -195,20 +200,22 @@ class WordAligner:
 
     def fit(self, cells: Cells, priors: Floats, on_iteration: Callable[[], object] = lambda: None) -> Self:
         numbers, size = cells.word_pairs()
-        ja_counts, en_counts = (np.bincount(side.words).astype(np.float32) for side in (cells.ja, cells.en))
-        self.to_ja_, self.to_en_ = np.zeros((2, len(numbers)), np.float32)
+        source_counts, target_counts = (
+            np.bincount(side.words).astype(np.float32) for side in (cells.source, cells.target)
+        )
+        self.to_source_, self.to_target_ = np.zeros((2, len(numbers)), np.float32)
         counts = np.zeros(size, np.float32)
-        state = (numbers, counts, priors, ja_counts, en_counts, self.to_ja_, self.to_en_)
+        state = (numbers, counts, priors, source_counts, target_counts, self.to_source_, self.to_target_)
         for iteration in range(self.iterations):
             if iteration:
-                _count(numbers, self.to_ja_, self.to_en_, counts)
+                _count(numbers, self.to_source_, self.to_target_, counts)
             run_blocks(lambda block: _expect(cells, block.start, block.stop, *state), len(cells.starts) - 1, BLOCK)
             on_iteration()
         return self
 
 
 @kernel
-def _count(numbers: Ints, to_ja: Floats, to_en: Floats, counts: Floats) -> None:
+def _count(numbers: Ints, to_source: Floats, to_target: Floats, counts: Floats) -> None:
     counts[:] = 0
     for cell in range(len(numbers)):
-        counts[numbers[cell]] += np.sqrt(to_ja[cell] * to_en[cell])
+        counts[numbers[cell]] += np.sqrt(to_source[cell] * to_target[cell])

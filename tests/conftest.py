@@ -7,9 +7,9 @@ from helpers import EN, JA, KEYWORDS
 from stand_in import StandIn
 
 from taiyaku import miner
-from taiyaku.indexer.cluster import connection
-from taiyaku.indexer.cluster.connection import Connection
-from taiyaku.indexer.cluster.indices import marks
+from taiyaku.indexer.engines.cluster import connection
+from taiyaku.indexer.engines.cluster.connection import Connection
+from taiyaku.indexer.engines.cluster.indices import marks
 
 
 @pytest.fixture(scope="session")

@@ -3,9 +3,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-from taiyaku.indexer.analysis import SourceAnalysis
-from taiyaku.indexer.documents import Document
-from taiyaku.miner.tables import read_table
+from taiyaku.indexer.text.analysis import SourceAnalysis
+from taiyaku.indexer.text.documents import Document
+from taiyaku.miner.workspace.tsv import read_table
 
 ROOT = Path(__file__).parent.parent
 JA, EN = ROOT / "examples/ja.jsonl", ROOT / "examples/en.jsonl"

@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import urllib3
 
-from taiyaku.indexer.cluster.access import authorisation
+from taiyaku.indexer.engines.cluster.access import authorisation
 
 ELASTIC = {
     "name": "stand-in",

@@ -5,9 +5,10 @@ import numpy as np
 import pytest
 from helpers import JA, corpus_of, records
 
-from taiyaku.indexer import analysis, workers
-from taiyaku.indexer.corpus import BODY
-from taiyaku.indexer.translation import Translator
+from taiyaku.indexer import workers
+from taiyaku.indexer.dictionaries.translation import Translator
+from taiyaku.indexer.text import analysis
+from taiyaku.indexer.text.corpus import BODY
 
 
 def sentences(corpus):

@@ -12,9 +12,9 @@ from sklearn.svm import LinearSVC
 
 from taiyaku import miner
 from taiyaku.models import svm
-from taiyaku.models.arrays import rows_of, unit_rows
 from taiyaku.models.association import phi_squared
 from taiyaku.models.classifier import PositiveUnlabelledClassifier
+from taiyaku.models.matrices import rows_of, unit_rows
 
 TOPICS = {
     "Farm": "wheat barley harvest tractor cattle soil orchard plough seed meadow".split(),

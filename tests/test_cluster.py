@@ -9,8 +9,8 @@ from helpers import EN, JA, KEYWORDS, TRUE_PAIRS, pairs_in, records, snapshot, t
 from stand_in import StandIn
 
 from taiyaku import miner
-from taiyaku.indexer.cluster import connection
-from taiyaku.indexer.cluster.indices import marks
+from taiyaku.indexer.engines.cluster import connection
+from taiyaku.indexer.engines.cluster.indices import marks
 
 
 def hits(admin, index, query=None):

@@ -9,13 +9,13 @@ import pytest
 from helpers import corpus_of
 from scipy import sparse
 
-from taiyaku.indexer.cluster.connection import Connection
-from taiyaku.indexer.cluster.engine import ClusterEngine
-from taiyaku.indexer.cluster.indices import Indices
-from taiyaku.indexer.documents import lineage
-from taiyaku.indexer.embedded import EmbeddedEngine
-from taiyaku.indexer.engine import Queries, Source
+from taiyaku.indexer.engines.cluster.connection import Connection
+from taiyaku.indexer.engines.cluster.engine import ClusterEngine
+from taiyaku.indexer.engines.cluster.indices import Indices
+from taiyaku.indexer.engines.embedded import EmbeddedEngine
+from taiyaku.indexer.engines.protocol import Queries, Source
 from taiyaku.indexer.readers.dates import iso
+from taiyaku.indexer.text.documents import lineage
 
 WORDS = [f"w{number}x" for number in range(30)]
 CATEGORIES = ["a", "a/b", "a/b/c", "ab", "d", "unused"]

@@ -13,7 +13,7 @@ from translate.storage import omegat, tbx, tmx
 
 from taiyaku import miner
 from taiyaku.indexer.readers.dictionaries import read_dictionary
-from taiyaku.miner.desk import Change, Desk
+from taiyaku.miner.reviewing.store import Change, ReviewStore
 
 RATE, BANK, CELL = ("政策金利", "policy rate"), ("中央銀行", "central bank"), ("幹細胞", "stem cell")
 ODD = ("=SUM(A1)", '<b>"R&D"</b>')
@@ -21,7 +21,7 @@ ODD = ("=SUM(A1)", '<b>"R&D"</b>')
 
 @pytest.fixture
 def reviewed(workspace):
-    Desk(workspace).decide(
+    ReviewStore(workspace).decide(
         [
             Change("terms.tsv", RATE, usage="preferred", note="=1+1"),
             Change("terms.tsv", BANK, "rejected"),
@@ -183,11 +183,11 @@ def test_decisions_come_back_from_excel(workspace, tmp_path):
 
     cells[BANK]["status"].value = "Rejected"
     book.save(path)
-    Desk(workspace).decide([Change("terms.tsv", CELL, "accepted")])  # Someone else, meanwhile.
+    ReviewStore(workspace).decide([Change("terms.tsv", CELL, "accepted")])  # Someone else, meanwhile.
     assert "4 changed rows" in taiyaku("review", "--import", path, "-w", workspace).stdout
     assert {
         (row["ja"], row["en"], row["status"], row["note"])
-        for row in Desk(workspace).rows("terms.tsv")
+        for row in ReviewStore(workspace).rows("terms.tsv")
         if "status" in row
     } == {
         ("政策金利", "key rate", "accepted", ""),

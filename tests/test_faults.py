@@ -29,8 +29,8 @@ from helpers import (
 )
 
 from taiyaku import miner
-from taiyaku.miner import signatures
-from taiyaku.miner.desk import Change, Desk
+from taiyaku.miner.reviewing.store import Change, ReviewStore
+from taiyaku.miner.workspace import signatures
 
 resource = pytest.importorskip("resource", reason="these faults are made with POSIX calls")
 
@@ -79,7 +79,7 @@ def no_survivors(group):
     "name", ["run", "index", "pairs", "categories", "terms", "classify", "keywords", "pivot", "export"]
 )
 def test_killed_at_random_moments(workspace, tmp_path, name):
-    Desk(workspace).decide([Change("terms.tsv", RATE, "accepted")])
+    ReviewStore(workspace).decide([Change("terms.tsv", RATE, "accepted")])
     if name == "pivot":
         miner.keywords(KEYWORDS, workspace=workspace)
     command = [*COMMAND[:-1], WITH_WORKERS + COMMAND[-1], *map(str, commands(tmp_path)[name])]
@@ -97,7 +97,7 @@ def test_killed_at_random_moments(workspace, tmp_path, name):
             finally:
                 process.kill()
         assert no_survivors(process.pid) and miner.status(workspace).format == 1
-        assert [decision.pair for decision in Desk(workspace).standing("ja-en").values()] == [RATE]
+        assert [decision.pair for decision in ReviewStore(workspace).standing("ja-en").values()] == [RATE]
     subprocess.run([*command, "-w", workspace], check=True, capture_output=True)
     assert snapshot(workspace / "results") == snapshot(calm / "results") and snapshot(tmp_path, "out.tbx") == exported
     assert not list(workspace.rglob(".unfinished-*"))
@@ -114,7 +114,9 @@ def test_a_killed_review_has_kept_what_it_confirmed(workspace):
             "POST", f"{url}decide", json={"table": "terms.tsv", "pair": RATE, "status": "rejected"}
         )
         process.kill()
-    assert answer.status == 200 and [made.status for made in Desk(workspace).standing("ja-en").values()] == ["rejected"]
+    assert answer.status == 200 and [made.status for made in ReviewStore(workspace).standing("ja-en").values()] == [
+        "rejected"
+    ]
 
 
 def limited(kind, value):
@@ -126,14 +128,14 @@ def test_a_full_disk(mined, tmp_path, room):
     """No file may grow past `room`, which fails a write just as a full disk does."""
     work = tmp_path / "work"
     miner.run(write_jsonl(tmp_path / "ja.jsonl", records(JA)[:9]), EN, workspace=work)
-    Desk(work).decide([Change("terms.tsv", RATE, note="kept")])
+    ReviewStore(work).decide([Change("terms.tsv", RATE, note="kept")])
     glossary = table(work, "terms.tsv")
     failed = taiyaku("run", JA, EN, "-w", work, preexec_fn=limited(resource.RLIMIT_FSIZE, room))
     assert failed.returncode == 1 and "taiyaku: error" in failed.stderr and "Traceback" not in failed.stderr
     assert table(work, "terms.tsv") == glossary and miner.status(work).format == 1
     miner.run(JA, EN, workspace=work)
     assert snapshot(work / "results", "*.tsv") == snapshot(mined / "results", "*.tsv")
-    assert [made.note for made in Desk(work).standing("ja-en").values()] == ["kept"]
+    assert [made.note for made in ReviewStore(work).standing("ja-en").values()] == ["kept"]
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -162,7 +164,7 @@ def test_damaged_decisions_stop_everything_and_stay_as_they_are(workspace):
 
 
 def test_decisions_alone_start_a_new_workspace(workspace, tmp_path):
-    Desk(workspace).decide([Change("terms.tsv", RATE, "rejected")])
+    ReviewStore(workspace).decide([Change("terms.tsv", RATE, "rejected")])
     (tmp_path / "new").mkdir()
     shutil.copy(workspace / "decisions.sqlite", tmp_path / "new")
     miner.run(JA, EN, workspace=tmp_path / "new")

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from taiyaku.indexer.spellings import spell
+from taiyaku.indexer.dictionaries.kanji_readings import spell
 from taiyaku.models import word_alignment as hmm
 from taiyaku.models.apriori import MAX_SIZE, grow_sets
 from taiyaku.models.readings import raise_reading_priors
@@ -66,7 +66,7 @@ def test_forward_backward(random):
 
 def test_word_pairs(random):
     cells = random_cells(random)
-    ja, en = (np.split(side.words, side.starts[1:-1]) for side in (cells.ja, cells.en))
+    ja, en = (np.split(side.words, side.starts[1:-1]) for side in (cells.source, cells.target))
     words = [pair for sentences in zip(ja, en, strict=True) for pair in product(*sentences)]
     numbers, count = cells.word_pairs()
     assert count == len(set(words)) == len(set(numbers)) == len(set(zip(words, numbers, strict=True)))
@@ -76,23 +76,25 @@ def test_em_learns_a_lexicon_from_shuffled_sentences(random):
     ja = np.array([random.choice(40, 5, replace=False) for _ in range(300)], np.int32)
     en, starts = random.permuted(ja, axis=1), np.arange(0, 1501, 5)
     cells = hmm.Cells.of(hmm.Side(starts, ja.ravel()), hmm.Side(starts, en.ravel()))
-    links = hmm.WordAligner(6).fit(cells, np.zeros(7500, np.float32)).to_ja_.reshape(300, 5, 5)
+    links = hmm.WordAligner(6).fit(cells, np.zeros(7500, np.float32)).to_source_.reshape(300, 5, 5)
     assert (np.take_along_axis(ja, links.argmax(axis=1), 1) == en).mean() > 0.95
 
 
 def test_the_best_span(random):
     cells = random_cells(random, pairs=1)
-    height, width = cells.ja.starts[1], cells.en.starts[1]
-    to_ja = random.uniform(0.55, 1, (height, width)).astype(np.float32)
+    height, width = cells.source.starts[1], cells.target.starts[1]
+    to_source = random.uniform(0.55, 1, (height, width)).astype(np.float32)
     edges = Edges(*random.normal(size=(3, width)).astype(np.float32))
-    weights = np.array([{"en_linked": 2, "words": 1}.get(name, 0) for name in FEATURES], np.float32)
+    weights = np.array([{"target_linked": 2, "words": 1}.get(name, 0) for name in FEATURES], np.float32)
     zero = np.zeros(1, np.int64)
-    found = match_spans(Links(cells, to_ja.ravel(), to_ja.ravel(), to_ja.ravel()), edges, weights, zero, zero, zero + 1)
+    found = match_spans(
+        Links(cells, to_source.ravel(), to_source.ravel(), to_source.ravel()), edges, weights, zero, zero, zero + 1
+    )
     scores = {
         (a, b): edges.opening[a]
         + edges.joining[a + 1 : b].sum()
         + edges.closing[b - 1]
-        + 2 * to_ja[0, a:b].mean()
+        + 2 * to_source[0, a:b].mean()
         + np.log(b - a)
         for a, b in combinations(range(width + 1), 2)
     }

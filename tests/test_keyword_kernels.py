@@ -11,16 +11,18 @@ from taiyaku.models.word_alignment import Cells, Side
 
 
 def tiny_lattice(random, constrained):
-    ja, en = (
+    source, target = (
         np.array(random.choice([[0, 1], [0, 0]]) if side else random.choice([[0, 0, 1], [0, 1, 1]]), np.int16)
         for side in (1, 0)
     )
-    cells = Cells.of(*(Side(np.array([0, len(side)]), np.arange(len(side), dtype=np.int32)) for side in (ja, en)))
+    cells = Cells.of(
+        *(Side(np.array([0, len(side)]), np.arange(len(side), dtype=np.int32)) for side in (source, target))
+    )
     numbers, size = cells.word_pairs()
     parameters = Parameters(
-        numbers, random.random(size), random.random(len(ja)), random.random((2, 2 * REACH + 1)), constrained
+        numbers, random.random(size), random.random(len(source)), random.random((2, 2 * REACH + 1)), constrained
     )
-    return lattice(Lists(cells, ja, en), 0, parameters)
+    return lattice(Lists(cells, source, target), 0, parameters)
 
 
 def every_path(emissions, transitions):

@@ -11,8 +11,8 @@ from helpers import ROOT, table
 from stand_in import StandIn
 
 from taiyaku import miner
-from taiyaku.indexer.cluster.access import authorisation
-from taiyaku.indexer.cluster.documents import FIELDS
+from taiyaku.indexer.engines.cluster.access import authorisation
+from taiyaku.indexer.engines.cluster.documents import FIELDS
 
 OBJECTS = [json.loads(line) for line in (ROOT / "docker/kibana.ndjson").read_text(encoding="utf-8").splitlines()]
 

@@ -9,14 +9,14 @@ import saving
 from helpers import JA, KEYWORDS
 
 from taiyaku import miner
-from taiyaku.indexer import english
-from taiyaku.indexer.analysis import analyse_texts
+from taiyaku.indexer.languages import english
 from taiyaku.indexer.readers.dates import date_in_name, iso, read_days
 from taiyaku.indexer.readers.dictionaries import read_dictionary
 from taiyaku.indexer.readers.keyword_lists import read_keyword_lists, split_cells
 from taiyaku.indexer.readers.labels import read_labels
 from taiyaku.indexer.readers.layout import unwrap
 from taiyaku.indexer.readers.sources import read_documents
+from taiyaku.indexer.text.analysis import analyse_texts
 
 PIECES = [
     "金利",

@@ -6,18 +6,18 @@ from helpers import EN, JA, pairs_in, records, table, write_jsonl
 from playwright.sync_api import expect
 
 from taiyaku import miner
-from taiyaku.miner.desk import Change, Desk
-from taiyaku.miner.workspace import Workspace
+from taiyaku.miner.reviewing.store import Change, ReviewStore
+from taiyaku.miner.workspace.folder import Workspace
 
 RATE, BANK = ("政策金利", "policy rate"), ("中央銀行", "central bank")
 
 
 def decided(workspace, name="terms.tsv"):
     """As a new process would read them."""
-    desk = Desk(workspace)
+    store = ReviewStore(workspace)
     return {
-        desk.table(name).pair(row): (row["status"], row["usage"], row["note"])
-        for row in desk.rows(name)
+        store.table(name).pair(row): (row["status"], row["usage"], row["note"])
+        for row in store.rows(name)
         if "status" in row
     }
 
@@ -176,7 +176,7 @@ def test_decisions_survive_and_feed_the_next_run(workspace, tmp_path):
     changes += [
         Change("terms.tsv", pair, "accepted") for pair in (("鵺", "Zorblax"), ("麒麟", "Vexmoor"), ("獏", "Quibbet"))
     ]
-    Desk(workspace).decide(changes)
+    ReviewStore(workspace).decide(changes)
     before, texts = decided(workspace), {JA: "鵺と麒麟と獏。", EN: "Zorblax, Vexmoor and Quibbet."}
     assert miner.status(workspace).states["terms"] == "out of date"
     sources = [
@@ -190,7 +190,7 @@ def test_decisions_survive_and_feed_the_next_run(workspace, tmp_path):
 
 
 def test_a_decision_holds_for_another_spelling(workspace):
-    Desk(workspace).decide([Change("terms.tsv", ("ﾘﾁｳﾑ・ｲｵﾝ電池", "The Lithium Ion Battery"), "rejected")])
+    ReviewStore(workspace).decide([Change("terms.tsv", ("ﾘﾁｳﾑ・ｲｵﾝ電池", "The Lithium Ion Battery"), "rejected")])
     assert "リチウムイオン電池" not in {
         row["ja"] for row in miner.terms(workspace=workspace).rows() if row["en"] == "lithium-ion battery"
     }

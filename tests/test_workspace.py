@@ -6,7 +6,7 @@ import pytest
 from helpers import EN, JA, TRUE_PAIRS, pairs_in, records, snapshot, taiyaku, write_jsonl
 
 from taiyaku import miner
-from taiyaku.miner.workspace import Workspace
+from taiyaku.miner.workspace.folder import Workspace
 
 
 def skipped(result):

@@ -6,10 +6,10 @@ from pathlib import Path
 from lxml import etree
 
 from taiyaku.indexer.errors import InputError
+from taiyaku.indexer.languages.scripts import JAPANESE_SCRIPT
 from taiyaku.indexer.readers.dictionaries import table_pairs
 from taiyaku.indexer.readers.markup import children, language_of, local_name, parse_xml
 from taiyaku.indexer.readers.tables import table_rows
-from taiyaku.indexer.readers.text import JAPANESE_SCRIPT
 
 XML_SUFFIXES = (".tmx", ".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".xml")
 CODES = {"bpt", "ept", "it", "ph", "ut"}  # Inline elements that hold formatting, not text.

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from taiyaku.indexer.errors import InputError
+from taiyaku.indexer.languages.scripts import one_line
 from taiyaku.indexer.readers.archives import check_expansion
 from taiyaku.indexer.readers.layout import MAX_TITLE, join_lines, titled, unwrap
 from taiyaku.indexer.readers.records import MAX_DOCUMENT, recognise
@@ -90,9 +91,7 @@ def _html_text(fragment: str) -> str:
     from lxml import html
 
     element = html.fragment_fromstring(fragment, create_parent="div")
-    return " ".join(
-        "".join(element.xpath(".//text()[not(ancestor::script or ancestor::style or ancestor::rt)]")).split()
-    )
+    return one_line("".join(element.xpath(".//text()[not(ancestor::script or ancestor::style or ancestor::rt)]")))
 
 
 def _html(path: Path, encoding: str | None) -> Fields:
@@ -142,7 +141,7 @@ def _word(path: Path, encoding: str | None) -> Fields:
 def _pdf(path: Path, encoding: str | None) -> Fields:
     import pypdfium2
 
-    from taiyaku.indexer.english import lemmas_of
+    from taiyaku.indexer.languages.english import lemmas_of
 
     pages: list[str] = []
     size, is_titled = 0, False

@@ -5,16 +5,17 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
 
-from taiyaku.indexer.documents import LANGUAGE_NAMES
+from taiyaku.indexer.dictionaries.jmdict import NOTE
 from taiyaku.indexer.errors import InputError
-from taiyaku.indexer.jmdict import NOTE
+from taiyaku.indexer.languages.scripts import JAPANESE_SCRIPT, one_line, usual_width
 from taiyaku.indexer.readers.headers import (
     HEAD_ROWS,
     find_header,
     plain_name,
 )
 from taiyaku.indexer.readers.tables import SPREADSHEETS, Rows, table_rows
-from taiyaku.indexer.readers.text import JAPANESE_SCRIPT, numbered_lines, one_line, usual_width
+from taiyaku.indexer.readers.text import numbered_lines
+from taiyaku.indexer.text.documents import LANGUAGE_NAMES
 
 EDICT_LINE = re.compile(r"([^\s\[/,]+) (?:\[[^\]]*\] )?/(.*)/\s*")
 # Headers that do not say which language is which.

@@ -4,22 +4,22 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cache
-from itertools import chain, islice, product
+from itertools import chain, product
 from pathlib import Path
 
 import msgspec
 
 from taiyaku.indexer.errors import InputError
+from taiyaku.indexer.languages.scripts import one_line, usual_width
 from taiyaku.indexer.readers.folders import files_of
 from taiyaku.indexer.readers.headers import (
-    HEAD_ROWS,
     LANGUAGE_COLUMNS,
     language_named,
     named_columns,
 )
 from taiyaku.indexer.readers.jsonl import read_objects
-from taiyaku.indexer.readers.tables import TABLES, sheets
-from taiyaku.indexer.readers.text import kind_of, one_line, usual_width
+from taiyaku.indexer.readers.tables import TABLES, rows_under, sheets, take_header
+from taiyaku.indexer.readers.text import kind_of
 
 MAX_KEYWORDS, MAX_KEYWORD_LENGTH, MAX_LIST_LENGTH = 200, 500, 5000
 OTHER_COLUMNS = {
@@ -110,20 +110,20 @@ def _json(path: Path, encoding: str | None) -> Iterator[tuple[str, KeywordList]]
         yield f"{file}, line {number}", found
 
 
+def _names_two_languages(cells: list[str]) -> bool:
+    columns = named_columns(cells, OTHER_COLUMNS)
+    return "en" in columns and ("ja" in columns or "zh" in columns)
+
+
 def _table(path: Path, encoding: str | None) -> Iterator[tuple[str, KeywordList]]:
     for sheet, rows in sheets(path, encoding):
         where = f"{path}, sheet {sheet}" if sheet else str(path)
-        for _, header in islice(rows, HEAD_ROWS):
-            if "en" in (columns := named_columns(header, OTHER_COLUMNS)) and columns.keys() & {"ja", "zh"}:
-                break
-        else:
+        header, _ = take_header(rows, _names_two_languages)
+        if header is None:
             raise InputError(f'{where}, line 1: there is no header with a column for "en" and one for "ja" or "zh"')
-        for line, cells in rows:
-            if any(cells[len(header) :]):
-                raise InputError(
-                    f"{where}, line {line}: the row has more cells than the header; put quotation marks round each list"
-                )
-            values = {name: "".join(cells[column : column + 1]) for name, column in columns.items()}
+        columns = named_columns(header, OTHER_COLUMNS)
+        for line, cells in rows_under(header, rows, where):
+            values = {name: cells[column] for name, column in columns.items()}
             name = one_line(values.pop("id", "")) or ":".join(filter(None, (path.name, sheet, str(line))))
             abstract = values.pop("abstract", "")
             yield f"{where}, line {line}", KeywordList(name, split_cells(values), abstract)

@@ -5,10 +5,11 @@ import reprlib
 from collections.abc import Mapping
 from functools import lru_cache
 
-from taiyaku.indexer.documents import Document
 from taiyaku.indexer.errors import InputError
+from taiyaku.indexer.languages.scripts import one_line, usual_width
 from taiyaku.indexer.readers.headers import plain_name
-from taiyaku.indexer.readers.text import one_line, usual_width
+from taiyaku.indexer.readers.tables import cell_text
+from taiyaku.indexer.text.documents import Document
 
 MAX_DOCUMENT = 5_000_000  # Characters.
 MAX_CATEGORY_DEPTH = 32
@@ -55,11 +56,9 @@ def to_document(record: Mapping[str, object], place: str, default_id: str, colum
 def _string(value: object, field: str, place: str) -> str:
     if isinstance(value, list | dict | bool):
         raise InputError(f'{place}: "{field}" must be text, not {reprlib.repr(value)}')
-    if isinstance(value, float):  # A column of numbers with gaps is stored as floats.
-        return "" if value != value else str(int(value) if value.is_integer() else value)
     if isinstance(value, bytes):
         raise InputError(f'{place}: "{field}" must be text, not bytes')
-    return "" if value is None else str(value).strip()
+    return cell_text(value)
 
 
 def category_paths(value: object, place: str) -> tuple[str, ...]:

@@ -3,19 +3,17 @@
 import os
 import unicodedata
 from collections.abc import Iterator, Mapping
-from itertools import islice
 from pathlib import Path
 
-from taiyaku.indexer.documents import Document, Skipped
 from taiyaku.indexer.errors import InputError
 from taiyaku.indexer.readers.articles import READERS, Unreadable
 from taiyaku.indexer.readers.dates import date_in_name
 from taiyaku.indexer.readers.folders import walk
-from taiyaku.indexer.readers.headers import HEAD_ROWS
 from taiyaku.indexer.readers.jsonl import read_objects
 from taiyaku.indexer.readers.records import FIELD_NAMES, Columns, category_paths, recognise, to_document
-from taiyaku.indexer.readers.tables import TABLES, sheets
+from taiyaku.indexer.readers.tables import TABLES, rows_under, sheets, take_header
 from taiyaku.indexer.readers.text import kind_of
+from taiyaku.indexer.text.documents import Document, Skipped
 
 JSON_LINES = (".jsonl", ".ndjson", ".json")
 KINDS = (*JSON_LINES, *TABLES, ".parquet", *READERS)
@@ -78,36 +76,30 @@ def _file(path: Path, name: str, encoding: str | None, columns: Columns) -> Foun
 
 def _table(path: Path, name: str, encoding: str | None, columns: Columns) -> Found:
     """Of a workbook, every sheet that has a column of text."""
-    passed_over, is_found, widest = [], False, [""]
+
+    def has_text(cells: list[str]) -> bool:
+        return "text" in recognise(tuple(cell[:100] for cell in cells), columns)
+
+    skipped = []
+    other_rows: list[list[str]] = []
+    is_found = False
     for sheet, rows in sheets(path, encoding):
         where = f"{path}, sheet {sheet}" if sheet else str(path)
-        header: list[str] = []
-        for _, cells in islice(rows, HEAD_ROWS):
-            if "text" in recognise(tuple(cell[:100] for cell in cells), columns):
-                header, is_found = cells, True
-                break
-            widest = max(widest, cells, key=lambda row: sum(map(bool, row)))
-        else:
-            passed_over.append(Skipped(f"{where}: there is no column of text"))
+        header, passed_over = take_header(rows, has_text)
+        other_rows += passed_over
+        if header is None:
+            skipped.append(Skipped(f"{where}: there is no column of text"))
             continue
-        for line, cells in rows:
-            if any(cells[len(header) :]):
-                raise InputError(
-                    f"{where}, line {line}: the row has more cells than the header; put quotation marks round the text"
-                )
-            if cells != header:  # Files that were joined end to end repeat it.
-                record = dict(
-                    zip(reversed(header), reversed([*cells, *[""] * len(header)][: len(header)]), strict=True)
-                )
-                yield to_document(
-                    record, f"{where}, line {line}", ":".join(filter(None, (name, sheet, str(line)))), columns
-                )
+        is_found = True
+        for line, cells in rows_under(header, rows, where):
+            record = dict(zip(reversed(header), reversed(cells), strict=True))  # Of two like names, the first.
+            default_id = ":".join(filter(None, (name, sheet, str(line))))
+            yield to_document(record, f"{where}, line {line}", default_id, columns)
     if not is_found:
-        raise Unreadable(
-            f"{path}, line 1: there is no column of text among: {', '.join(cell[:30] for cell in widest[:12])}. "
-            "Name it with --column text=NAME"
-        )
-    yield from passed_over
+        widest = max(other_rows, key=lambda row: sum(map(bool, row)), default=[])
+        names = ", ".join(cell[:30] for cell in widest[:12])
+        raise Unreadable(f"{path}, line 1: there is no column of text among: {names}. Name it with --column text=NAME")
+    yield from skipped
 
 
 def _parquet(path: Path, name: str, columns: Columns) -> Found:

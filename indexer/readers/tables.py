@@ -1,13 +1,15 @@
 """Spreadsheets and delimited text to rows of cells."""
 
 import csv
+import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 
 from taiyaku.indexer.errors import InputError
 from taiyaku.indexer.readers.archives import check_expansion
+from taiyaku.indexer.readers.headers import HEAD_ROWS
 from taiyaku.indexer.readers.text import MAX_LINE, numbered_lines
 
 DELIMITERS = "\t,;|"
@@ -31,7 +33,7 @@ def sheets(path: Path, encoding: str | None = None) -> Iterator[tuple[str, Rows]
             for name in book.sheet_names:
                 values = book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
                 if rows := [
-                    (line, cells) for line, row in enumerate(values, 1) if any(cells := list(map(_as_text, row)))
+                    (line, cells) for line, row in enumerate(values, 1) if any(cells := list(map(cell_text, row)))
                 ]:
                     yield name, iter(rows)
     except CalamineError as error:
@@ -48,8 +50,31 @@ def table_rows(path: Path, encoding: str | None = None) -> Rows:
     return tables[0][1] if tables else iter(())
 
 
-def _as_text(value: object) -> str:
-    """A spreadsheet stores the id 7 as 7.0."""
+def take_header(rows: Rows, is_header: Callable[[list[str]], object]) -> tuple[list[str] | None, list[list[str]]]:
+    """Reads up to the header. Returns it, if the first rows have one, and the rows that were passed over."""
+    passed_over: list[list[str]] = []
+    for _, cells in islice(rows, HEAD_ROWS):
+        if is_header(cells):
+            return cells, passed_over
+        passed_over.append(cells)
+    return None, passed_over
+
+
+def rows_under(header: list[str], rows: Rows, where: str) -> Rows:
+    """Each as wide as the header. Files that were joined end to end repeat the header, which is no row."""
+    for line, cells in rows:
+        if any(cells[len(header) :]):
+            raise InputError(
+                f"{where}, line {line}: the row has more cells than the header; put quotation marks round each cell"
+            )
+        if cells != header:
+            yield line, cells[: len(header)] + [""] * (len(header) - len(cells))
+
+
+def cell_text(value: object) -> str:
+    """A spreadsheet stores the id 7 as 7.0, and a column of numbers has NaN for a gap."""
+    if value is None or (isinstance(value, float) and math.isnan(value)):
+        return ""
     return str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()
 
 

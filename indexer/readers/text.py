@@ -2,8 +2,6 @@
 
 import gzip
 import io
-import re
-import unicodedata
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,19 +14,6 @@ from taiyaku.indexer.errors import InputError
 MAX_LINE = 30_000_000  # Characters; a document at its own limit still fits when JSON escapes every one.
 SAMPLE_BYTES = 1 << 20
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp932", "euc_jis_2004", "cp1252"]
-JAPANESE_SCRIPT = re.compile("[ぁ-ヿ一-鿿ｦ-ﾟ]")
-ODD_WIDTH = re.compile("[０-９Ａ-Ｚａ-ｚ｡-ﾟ]+")
-
-
-def usual_width(text: str) -> str:
-    """Half-width katakana and full-width Latin become the usual forms; punctuation stays as written."""
-    if text.isascii():
-        return text
-    return unicodedata.normalize("NFC", ODD_WIDTH.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text))
-
-
-def one_line(text: str) -> str:
-    return " ".join(text.split())
 
 
 def kind_of(path: Path) -> str:

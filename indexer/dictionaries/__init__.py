@@ -1,0 +1,1 @@
+"""The general dictionaries, and translation with them."""

@@ -1,0 +1,1 @@
+"""BM25 search, embedded or on a cluster."""

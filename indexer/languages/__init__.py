@@ -1,0 +1,1 @@
+"""Scripts, words and spellings of each language."""

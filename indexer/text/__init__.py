@@ -1,0 +1,1 @@
+"""Documents as numbered words and sentences."""

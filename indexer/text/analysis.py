@@ -1,0 +1,111 @@
+"""A stream of documents to a corpus, on all cores."""
+
+import uuid
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import chain, islice
+
+from taiyaku.indexer.errors import InputError
+from taiyaku.indexer.languages.scripts import JAPANESE_SCRIPT
+from taiyaku.indexer.languages.words import Tokenised
+from taiyaku.indexer.progress import bar
+from taiyaku.indexer.readers.dates import UNDATED, read_days
+from taiyaku.indexer.text.corpus import Catalogue, Corpus
+from taiyaku.indexer.text.documents import LANGUAGE_NAMES, Document, Language, Skipped, other
+from taiyaku.indexer.text.tokeniser import tokenise, warm_up
+from taiyaku.indexer.workers import map_in_processes
+from taiyaku.models.parallel import blocks, jobs
+
+Batch = list[tuple[Language, str]]
+# Batches start small, to keep every core busy on a small source, and grow, since each has a fixed cost.
+FIRST_BATCH = {"ja": 60_000, "en": 400_000}  # Characters.
+MAX_GROWTH = 8
+SMALL_SOURCE = {"ja": 1_500_000, "en": 20_000_000}
+LANGUAGE_SAMPLE = 500
+
+
+class SourceAnalysis:
+    """Reads and analyses one source. `skipped` lists the documents left out, each with its reason."""
+
+    def __init__(self, name: str, language: Language) -> None:
+        self.name = name
+        self.language: Language = language
+        self.skipped: list[str] = []
+        self._places: dict[str, str] = {}
+        self._dates: list[str] = []
+        self._catalogue = Catalogue([], [], [])
+
+    def analyse(self, documents: Iterable[Document | Skipped]) -> Corpus:
+        batches = self._batches(self._checked(self._readable(documents)))
+        corpus = Corpus.assemble(tokenise_all(batches, self.language), self._catalogue)
+        if not len(corpus):
+            raise InputError(". ".join([f"{self.name}: there is no document with any text", *self.skipped[:3]]))
+        self._catalogue.days.extend(read_days(self._dates, list(self._places.values())))
+        return corpus
+
+    def _readable(self, found: Iterable[Document | Skipped]) -> Iterator[Document]:
+        for item in found:
+            if isinstance(item, Skipped):
+                self.skipped.append(item.reason)
+            elif not item.text and not item.title:
+                self.skipped.append(f"{item.place}: no text")
+            else:
+                yield item
+
+    def _checked(self, documents: Iterator[Document]) -> Iterator[Document]:
+        sample = list(islice(documents, LANGUAGE_SAMPLE))
+        texts = [text for document in sample if (text := (document.title + document.text)[:2000])]
+        japanese = sum(len(JAPANESE_SCRIPT.findall(text)) > len(text) / 8 for text in texts)
+        if texts and (japanese < len(texts) / 10 if self.language == "ja" else japanese > len(texts) / 2):
+            raise InputError(
+                f"{self.name}: the text is not {LANGUAGE_NAMES[self.language]}: {japanese} of the first {len(texts)} "
+                "documents are in Japanese script. `run` takes the Japanese source first, then the English one"
+            )
+        return chain(sample, documents)
+
+    def _batches(self, documents: Iterator[Document]) -> Iterator[Batch]:
+        batch: Batch = []
+        size = done = 0
+        first = FIRST_BATCH[self.language]
+        with bar(f"Analysing {LANGUAGE_NAMES[self.language]}", unit="documents") as progress:
+            for document in documents:
+                progress.update()
+                self._record(document)
+                batch += [(self.language, document.title), (self.language, document.text)]
+                batch.append((other(self.language), document.translation))
+                size += len(document.text) + len(document.translation)
+                if size >= min(first + done // 16, first * MAX_GROWTH):
+                    yield batch
+                    batch, size, done = [], 0, done + size
+        yield batch
+
+    def _record(self, document: Document) -> None:
+        if document.id in self._places:
+            raise InputError(f"{document.place}: the id {document.id!r} is already used at {self._places[document.id]}")
+        self._places[document.id] = document.place
+        self._dates.append(document.date)
+        self._catalogue.ids.append(document.id)
+        self._catalogue.categories.append(document.categories)
+
+
+def tokenise_all(batches: Iterator[Batch], language: Language) -> Iterator[Tokenised]:
+    """A source too small to repay worker processes is tokenised here."""
+    work, head, size = partial(tokenise, job=uuid.uuid4().hex), [], 0
+    for batch in batches:
+        head.append(batch)
+        if (size := size + sum(len(text) + 10 for _, text in batch)) > SMALL_SOURCE[language]:
+            break
+    if size <= SMALL_SOURCE[language] or jobs() == 1:
+        return map(work, chain(head, batches))
+    warm_up(language)
+    return map_in_processes(work, chain(head, batches))
+
+
+def analyse_texts(language: Language, texts: Sequence[str], ids: list[str] | None = None) -> Corpus:
+    """Bare texts, such as queries, segments and keywords, a document each."""
+    step = max(1, FIRST_BATCH[language] * len(texts) // (sum(map(len, texts)) + 30 * len(texts) + 1))
+    batches = (
+        [(language, part) for text in texts[block] for part in ("", text, "")] for block in blocks(len(texts), step)
+    )
+    catalogue = Catalogue(ids or [""] * len(texts), [UNDATED] * len(texts), [()] * len(texts))
+    return Corpus.assemble(tokenise_all(batches, language), catalogue)

@@ -1,0 +1,1 @@
+"""Sentence and word alignment, for the stages that need it."""

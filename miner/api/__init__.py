@@ -1,0 +1,1 @@
+"""The public calls, and nothing that computes."""

@@ -1,0 +1,235 @@
+"""The calls behind the commands that index, mine and search."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING, Unpack
+
+from taiyaku.indexer.errors import InputError
+from taiyaku.indexer.storage.files import digest, is_whole
+from taiyaku.indexer.text.documents import LANGUAGES, Language
+from taiyaku.miner.runner.report import write_report
+from taiyaku.miner.runner.session import Session
+from taiyaku.miner.workspace.document_sources import analyse_both, analyse_source, merged
+from taiyaku.miner.workspace.folder import DEFAULT, Location, Workspace
+from taiyaku.miner.workspace.freshness import has_changed, is_current
+from taiyaku.miner.workspace.manifest import SourceRecord
+from taiyaku.miner.workspace.options import Options, check, existing, for_method, given
+from taiyaku.miner.workspace.outcomes import StageResult
+from taiyaku.miner.workspace.registry import Settings
+
+if TYPE_CHECKING:
+    from taiyaku.miner.query.search import Hit
+
+SMALL_WORKSPACE = 40_000  # Documents.
+
+
+@dataclass(frozen=True)
+class RunResult:
+    sources: list[SourceRecord]
+    placement: StageResult
+    pairs: StageResult
+    categories: StageResult
+    terms: StageResult
+    report: Path
+
+
+def run(
+    ja: Location | None = None,
+    en: Location | None = None,
+    *,
+    method: str = "default",
+    days: int | None = None,
+    encoding: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    **options: Unpack[Options],
+) -> RunResult:
+    """Every step from two sources to a glossary. They replace those of an earlier `run`; those from `index` stay."""
+    if (ja is None) != (en is None):
+        raise InputError("`run` takes a Japanese and an English source, or neither to mine what is already indexed")
+    settings = for_method(method, {}, days=days)
+    with Session.start(options, create=ja is not None) as session:
+        workspace, sources = session.workspace, None
+        if ja is not None and en is not None:
+            added = analyse_both(workspace, ja, en, _reading(encoding, columns))
+            sources = merged([source for source in workspace.manifest.sources if source.added_by != "run"], added)
+        session.commit(sources)
+        with session.alongside("placement", lambda: _has_few_to_place(session)):
+            pairs = session.ensure("pairs", settings)
+        categories, terms = (session.ensure(stage, for_method(method, {})) for stage in ("categories", "terms"))
+        session.ensure_rest()
+        placement = session.ensure("placement")
+        return RunResult(workspace.manifest.sources, placement, pairs, categories, terms, write_report(workspace))
+
+
+def _has_few_to_place(session: Session) -> bool:
+    """In a large workspace, each stage keeps every core busy by itself."""
+    if sum(source.documents for source in session.workspace.manifest.sources) >= SMALL_WORKSPACE:
+        return False
+    return any(() in session.context[side].catalogue.categories for side in LANGUAGES)
+
+
+def index(
+    source: Location,
+    language: Language,
+    *,
+    encoding: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    **options: Unpack[Options],
+) -> SourceRecord:
+    """Adds a source. Indexing the same file again replaces its documents."""
+    given(language=language)
+    with Session.start(options, create=True) as session:
+        added = analyse_source(session.workspace, source, language, "index", _reading(encoding, columns))
+        session.commit(merged(session.workspace.manifest.sources, [added]))
+        return added
+
+
+def remove(source: Location, **options: Unpack[Options]) -> SourceRecord:
+    """Takes a source's documents out of the workspace. The file itself is not touched."""
+    with Session.start(options) as session:
+        sources, path = session.workspace.manifest.sources, str(Path(source).resolve())
+        removed = next((record for record in sources if record.path == path), None)
+        if removed is None:
+            raise InputError(f"{source} is not a source of this workspace; `taiyaku status` lists them")
+        session.commit([record for record in sources if record.path != path])
+        session.discard_orphans()
+        write_report(session.workspace)
+        return removed
+
+
+def pairs(
+    *,
+    method: str = "default",
+    days: int | None = None,
+    min_score: float | None = None,
+    similarity: str | None = None,
+    hierarchy: str | None = None,
+    threshold: float | None = None,
+    **options: Unpack[Options],
+) -> StageResult:
+    """Finds related documents. Without `days`, the date lag is learnt."""
+    if method == "paper" and min_score is not None:
+        raise InputError("the paper's scores are not probabilities; move its cut-off with --threshold")
+    paper: Settings = {"similarity": similarity, "hierarchy": hierarchy, "threshold": threshold}
+    return run_stage("pairs", for_method(method, paper, days=days, min_score=min_score), options)
+
+
+def categories(
+    *,
+    method: str = "default",
+    min_score: float | None = None,
+    flat: bool = False,
+    direction: str | None = None,
+    **options: Unpack[Options],
+) -> StageResult:
+    """Matches the categories of the two languages."""
+    return run_stage(
+        "categories", for_method(method, {"flat": flat or None, "direction": direction}, min_score=min_score), options
+    )
+
+
+def terms(
+    *,
+    method: str = "default",
+    min_score: float | None = None,
+    category: str | Sequence[str] = (),
+    wanted: Location | None = None,
+    aligned: Location | None = None,
+    pairs: Location | None = None,
+    steps: int | None = None,
+    encoding: str | None = None,
+    **options: Unpack[Options],
+) -> StageResult:
+    """Extracts sentence pairs and the glossary, or looks up the terms listed in the file `wanted`."""
+    if aligned is not None and pairs is not None:
+        raise InputError("--aligned and --pairs each name the material to mine; give one")
+    if wanted is not None and method != "default":
+        raise InputError("--for goes with the default method")
+    files = {"wanted": existing(wanted), "aligned": existing(aligned), "pairs": existing(pairs)}
+    settings = for_method(
+        method, {"steps": steps}, min_score=min_score, category=_listed(category) or None, encoding=encoding, **files
+    )
+    return run_stage("terms" if wanted is None else "lookup", settings, options, create=aligned is not None)
+
+
+def classify(
+    language: Language,
+    *,
+    apply: Location | None = None,
+    method: str = "default",
+    correction: bool = True,
+    boosting: bool = True,
+    min_score: float | None = None,
+    encoding: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    **options: Unpack[Options],
+) -> StageResult:
+    """Learns each category from the documents that carry it, and labels the rest, or the source `apply`."""
+    paper: Settings = {"correction": None if correction else False, "boosting": None if boosting else False}
+    settings = for_method(
+        method, paper, language=language, apply=existing(apply), min_score=min_score, **_reading(encoding, columns)
+    )
+    return run_stage("classify", settings, options)
+
+
+def search(
+    text: str,
+    *,
+    category: str | Sequence[str] = (),
+    since: str | date | None = None,
+    until: str | date | None = None,
+    limit: int = 10,
+    **options: Unpack[Options],
+) -> "list[Hit]":
+    """The best documents of each language for a query in either, the Japanese first."""
+    from taiyaku.miner.context.lexicon import LEXICON
+    from taiyaku.miner.context.results import read_predicted
+    from taiyaku.miner.query.search import Lexicon, find
+
+    given(limit=limit)
+    session = _reading_session(options)
+    workspace = session.workspace
+    predicted = {
+        side: read_predicted(workspace.results, side) for side in LANGUAGES if is_current(workspace, "placement", {})
+    }
+    record, path = workspace.manifest.stages.get("pairs"), workspace.results / LEXICON
+    keys = {source.key for source in workspace.manifest.sources}
+    is_usable = (
+        record and keys.issuperset(record.sources) and path.is_file() and digest(path) == record.files.get(LEXICON)
+    )
+    lexicon = Lexicon(path, record.sources) if record and is_usable else Lexicon()
+    return find(session.context, lexicon, predicted, text, _listed(category), since, until, limit)
+
+
+def _reading(encoding: str | None, columns: Mapping[str, str] | None) -> Settings:
+    return given(encoding=encoding, columns=dict(columns) if columns else None)
+
+
+def _listed(names: str | Sequence[str]) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
+
+
+def run_stage(stage: str, settings: Settings, options: Options, create: bool = False) -> StageResult:
+    with Session.start(options, create) as session:
+        session.commit()
+        result = session.ensure(stage, settings)
+        write_report(session.workspace)
+        return result
+
+
+def _reading_session(options: Options) -> Session:
+    """Takes the lock only if there is something to bring up to date, so a search can run beside another command."""
+    check(options)
+    if not options.get("engine"):
+        workspace = Workspace.open(options.get("workspace", DEFAULT))
+        manifest = workspace.manifest
+        is_stored = all(is_whole(workspace.sources / source.key) for source in manifest.sources)
+        if is_stored and not any(map(has_changed, manifest.sources)):
+            session = Session(workspace, options)
+            if session.context.is_synced():
+                return session
+    with Session.start(options) as session:
+        session.commit()
+        return session

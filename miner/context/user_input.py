@@ -1,0 +1,57 @@
+"""What guides the mining, beside the general dictionary: the user's glossaries, decisions and keyword pairs."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+
+from taiyaku.indexer.dictionaries.translation import UserDictionary
+from taiyaku.indexer.errors import InputError
+from taiyaku.indexer.languages.scripts import usual_width
+from taiyaku.indexer.readers.dictionaries import read_dictionary
+from taiyaku.miner.workspace.decisions import Decision, DecisionLog
+from taiyaku.miner.workspace.folder import Workspace
+from taiyaku.miner.workspace.registry import Pair
+from taiyaku.miner.workspace.tsv import stream_table
+
+MIN_KEYWORD_SCORE = 0.7
+
+
+class UserInput:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._decisions: dict[str, dict[Pair, Decision]] = {}
+        self._listed = [pair for path in workspace.manifest.dictionaries for pair in _read(Path(path))]
+        self.termbase = _by_headword(self._listed)
+
+    def decisions(self, subject: str) -> dict[Pair, Decision]:
+        if subject not in self._decisions:
+            self._decisions[subject] = DecisionLog(self._workspace.folder).standing(subject)
+        return self._decisions[subject]
+
+    def vouched_for(self, subject: str) -> UserDictionary:
+        """The pairs that the user listed or accepted."""
+        accepted = [decision.pair for decision in self.decisions(subject).values() if decision.is_endorsed]
+        return _by_headword([*(self._listed if subject == "ja-en" else ()), *accepted])
+
+    @cached_property
+    def dictionary(self) -> UserDictionary:
+        """Those, and the sure pairs of the Japanese-English keyword lists."""
+        pairs = [(ja, en) for ja, glosses in self.vouched_for("ja-en").items() for en in glosses]
+        path = self._workspace.results / "keywords.ja-en.tsv"
+        if self._workspace.lists("ja") and path.is_file():
+            pairs += [(row["ja"], row["en"]) for row in stream_table(path) if float(row["score"]) >= MIN_KEYWORD_SCORE]
+        return _by_headword(pairs)
+
+
+def _read(path: Path) -> list[Pair]:
+    if not path.is_file():
+        raise InputError(f"{path}: there is no such dictionary. Name its new place, or forget it with --no-dictionary")
+    return read_dictionary(path)
+
+
+def _by_headword(pairs: Iterable[Pair]) -> UserDictionary:
+    entries: dict[str, list[str]] = defaultdict(list)
+    for head, gloss in pairs:
+        entries[usual_width(head)].append(gloss)
+    return dict(entries)

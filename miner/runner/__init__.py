@@ -1,0 +1,1 @@
+"""Bringing stages up to date."""

@@ -1,0 +1,1 @@
+"""Matching the two category trees."""

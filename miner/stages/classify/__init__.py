@@ -1,0 +1,1 @@
+"""Labelling documents from a few examples."""

@@ -1,0 +1,1 @@
+"""Keyword lists, and the join through English."""

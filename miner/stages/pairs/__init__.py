@@ -1,0 +1,1 @@
+"""Related documents."""

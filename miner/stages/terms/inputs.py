@@ -1,0 +1,108 @@
+"""The sentence pairs that terms are mined from: of the documents found, of pairs the user knows, or of segments."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from taiyaku.indexer.errors import InputError
+from taiyaku.indexer.readers.headers import (
+    find_header,
+)
+from taiyaku.indexer.readers.tables import table_rows
+from taiyaku.indexer.text.analysis import analyse_texts
+from taiyaku.indexer.text.documents import LANGUAGE_NAMES, LANGUAGES, lineage
+from taiyaku.miner.alignment.sentences import SentencePairs, pair_sentences
+from taiyaku.miner.context.results import read_pairs, read_predicted
+from taiyaku.miner.context.stage_context import StageContext
+from taiyaku.miner.stages.terms.tables import Labels
+from taiyaku.miner.workspace.tsv import PREDICTED
+from taiyaku.models.arrays import Flags, Ints
+
+MAX_SEGMENT = 3  # Sentences. A longer segment has its sentences paired like a document's.
+
+
+class MiningInput(NamedTuple):
+    context: StageContext
+    ja: Ints  # The pairs of documents.
+    en: Ints
+    labels: Labels
+    is_aligned: bool
+    notes: list[str]
+
+    def sentence_pairs(self) -> SentencePairs:
+        (ja_first, ja_last), (en_first, en_last) = (
+            self.context.ja.sentence_range(self.ja),
+            self.context.en.sentence_range(self.en),
+        )
+        whole = self.is_aligned & (np.maximum(ja_last - ja_first, en_last - en_first) <= MAX_SEGMENT)
+        given = SentencePairs(ja_first, ja_last, en_first, en_last, np.ones(len(whole))).select(whole)
+        return SentencePairs._make(
+            map(np.append, given, pair_sentences(self.context, self.ja[~whole], self.en[~whole]))
+        )
+
+    def within(self, categories: Sequence[str], ja: Ints, en: Ints) -> Flags:
+        """Which pairs of documents have one in these categories or below them, by the user's filing or predicted."""
+        names = set(self.context.known_categories(categories))
+        inside = [
+            np.array(
+                [
+                    any(names.intersection(lineage(path.removesuffix(PREDICTED))) for path in paths)
+                    for paths in self.labels[side]
+                ],
+                bool,
+            )
+            for side in LANGUAGES
+        ]
+        return np.asarray(inside[0][ja] | inside[1][en])
+
+
+def load_input(
+    context: StageContext, results: Path, aligned: str | None, pairs: str | None, encoding: str | None
+) -> MiningInput:
+    if aligned is not None:
+        return _segments(context, Path(aligned), encoding)
+    labels: dict[str, list[Sequence[str]]] = {}
+    for side in LANGUAGES:
+        predicted, catalogue = read_predicted(results, side), context[side].catalogue
+        documents = zip(catalogue.ids, catalogue.categories, strict=True)
+        labels[side] = [own or [path + PREDICTED for path in predicted.get(name, ())] for name, own in documents]
+    documents_paired = read_pairs(context, results) if pairs is None else _known_pairs(context, Path(pairs), encoding)
+    return MiningInput(context, *documents_paired, labels, False, [])
+
+
+def _segments(context: StageContext, path: Path, encoding: str | None) -> MiningInput:
+    from taiyaku.indexer.readers.aligned import read_segments
+
+    segments = read_segments(path, encoding)
+    numbers = [number for number, segment in enumerate(segments) if all(segment)]
+    ids = [f"{path.name}:{number + 1}" for number in numbers]
+    ja, en = (
+        analyse_texts(language, [segments[number][side] for number in numbers], ids)
+        for side, language in enumerate(LANGUAGES)
+    )
+    notes = (
+        [f"Segments skipped for lack of one side: {len(segments) - len(ids):,}."] if len(ids) < len(segments) else []
+    )
+    everyone = np.arange(len(ids))
+    return MiningInput(
+        context.of_segments(ja, en), everyone, everyone, dict.fromkeys(LANGUAGES, ja.catalogue.categories), True, notes
+    )
+
+
+def _known_pairs(context: StageContext, path: Path, encoding: str | None) -> tuple[Ints, Ints]:
+    rows = list(table_rows(path, encoding))
+    start, headed = find_header([cells for _, cells in rows], LANGUAGES)
+    columns = [headed[side] for side in LANGUAGES] if headed else [0, 1]
+    found = set()
+    for line, cells in rows[start:]:
+        ids = [cells[column] if column < len(cells) else "" for column in columns]
+        for side, name in zip(LANGUAGES, ids, strict=True):
+            if name not in context[side].numbers:
+                raise InputError(
+                    f'{path}, line {line}: no {LANGUAGE_NAMES[side]} document has the id {name!r}. Head the columns "ja" and "en"'
+                )
+        found.add((context.ja.numbers[ids[0]], context.en.numbers[ids[1]]))
+    ja, en = np.array(sorted(found), np.int64).reshape(-1, 2).T
+    return ja, en

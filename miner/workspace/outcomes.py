@@ -1,0 +1,35 @@
+"""What a stage hands back, and what its caller is told."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from taiyaku.miner.workspace.folder import Workspace
+from taiyaku.miner.workspace.tsv import Row, read_table
+
+
+@dataclass(frozen=True)
+class StageResult:
+    stage: str
+    skipped: bool  # Its results were already up to date.
+    counts: dict[str, int]
+    notes: list[str]
+    files: list[Path]  # The main result first.
+
+    def rows(self, limit: int | None = None) -> list[Row]:
+        """The main result, best row first."""
+        return read_table(self.files[0], limit)
+
+
+@dataclass
+class Outcome:
+    """What a stage hands back to be written."""
+
+    tables: dict[str, dict[str, Any]]  # Columns by name, for each file.
+    counts: dict[str, int]
+    notes: list[str] = field(default_factory=list)
+
+
+def result_of(workspace: Workspace, stage: str, skipped: bool) -> StageResult:
+    record = workspace.manifest.stages[stage]
+    return StageResult(stage, skipped, record.counts, record.notes, [workspace.results / name for name in record.files])
