@@ -514,17 +514,18 @@ def counts(result: "StageResult") -> str:
 
 def print_source(source: "SourceRecord") -> None:
     details = f"{source.documents:,} documents, {source.dated:,} dated, {source.categories:,} categories"
-    say(
-        f"{source.language}: {Path(source.path).name}: {details}"
-        + f", {len(source.skipped):,} skipped" * bool(source.skipped)
-    )
+    say(f"{source.language}: {Path(source.path).name}: {details}" + skipped_count(source.skipped))
     print_skipped(source.skipped)
 
 
 def print_lists(source: "ListsRecord") -> None:
     details = ", ".join(f"{count:,} {language}-en lists" for language, count in source.lists.items())
-    say(f"{Path(source.path).name}: {details}" + f", {len(source.skipped):,} skipped" * bool(source.skipped))
+    say(f"{Path(source.path).name}: {details}" + skipped_count(source.skipped))
     print_skipped(source.skipped)
+
+
+def skipped_count(reasons: Sequence[str]) -> str:
+    return f", {len(reasons):,} skipped" if reasons else ""
 
 
 def print_skipped(reasons: Sequence[str]) -> None:
@@ -541,7 +542,7 @@ def print_cluster(status: "Status") -> None:
 
 
 def print_counts(result: "StageResult") -> None:
-    print(f"{result.stage}: {counts(result)}" + " (up to date, skipped)" * result.skipped)
+    print(f"{result.stage}: {counts(result)}" + (" (up to date, skipped)" if result.skipped else ""))
     for note in result.notes:
         say(f"  {note}")
 

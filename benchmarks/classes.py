@@ -7,18 +7,15 @@ import shutil
 from collections import defaultdict
 from pathlib import Path
 
-from measure import TAIYAKU, peer, race, run
-from scoring import markdown
-
-from taiyaku.indexer.languages.scripts import JAPANESE_SCRIPT
+import score
+import sets
+from measure import TAIYAKU, baseline, markdown, race, run
 
 DRAWS = 3
 
 
 def class_sets(folder: Path):
-    for data in sorted(path.parent for path in folder.glob("data/*/positives.tsv")):
-        with gzip.open(data / "train.jsonl.gz", "rt", encoding="utf-8") as stream:
-            yield data, "ja" if JAPANESE_SCRIPT.search(stream.readline()) else "en"
+    return [(folder / name, language) for name, language in sets.CLASSES.items()]
 
 
 def classify(data: Path, language: str, work: Path, *options: str) -> tuple[float, float]:
@@ -30,11 +27,12 @@ def classify(data: Path, language: str, work: Path, *options: str) -> tuple[floa
     return indexing.seconds, learning.seconds
 
 
-def redraw(data: Path, scorer, target: Path, size: int, seed: int) -> Path:
-    members, generator = defaultdict(list), random.Random(seed)
-    for category, name in scorer.rows(data / "gold/train.tsv", "category", "id"):
+def redraw(data: Path, target: Path, size: int, seed: int) -> Path:
+    members = defaultdict(list)
+    generator = random.Random(seed)
+    for category, name in score.rows(data / "gold/train.tsv", "category", "id"):
         members[category].append(name)
-    wanted = sorted({category for (category,) in scorer.rows(data / "positives.tsv", "category")})
+    wanted = sorted({category for (category,) in score.rows(data / "positives.tsv", "category")})
     drawn = {category: set(generator.sample(members[category], size)) for category in wanted}
     target.mkdir(exist_ok=True)
     shutil.copyfile(data / "test.jsonl.gz", target / "test.jsonl.gz")
@@ -50,22 +48,25 @@ def redraw(data: Path, scorer, target: Path, size: int, seed: int) -> Path:
     return target
 
 
-def tables(folder: Path, scorer, scratch: Path):
-    bagging, quality, speed = peer(folder, "classes.py"), [], []
+def tables(folder: Path, scratch: Path):
+    bagging = baseline("classes.py")
+    quality = []
+    speed = []
     work, theirs = scratch / "work", scratch / "bagging.tsv"
 
     def f1(data, path=work / "results/classes.tsv"):
-        return f"{scorer.classes(data, path)['macro_f1']:.3f}"
+        return f"{score.classes(data, path)['macro_f1']:.3f}"
 
     for data, language in class_sets(folder):
         classify(data, language, work)  # Compiles.
-        baseline, (indexing, learning) = run(*bagging, data, "bagging", theirs).seconds, classify(data, language, work)
-        speed.append([data.name, *race(baseline, learning), *race(baseline, indexing + learning)[1:]])
+        rival = run(*bagging, data, "bagging", theirs).seconds
+        (indexing, learning) = classify(data, language, work)
+        speed.append([data.name, *race(rival, learning), *race(rival, indexing + learning)[1:]])
         quality.append([data.name, "the set's 50", f1(data, theirs), f1(data)])
         for size in (50, 10):
             own = []
             for seed in range(DRAWS):
-                classify(drawn := redraw(data, scorer, scratch / "draw", size, seed), language, work)
+                classify(drawn := redraw(data, scratch / "draw", size, seed), language, work)
                 own.append(f1(drawn))
             run(*bagging, drawn, "bagging", theirs, repeats=1)
             quality.append(

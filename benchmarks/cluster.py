@@ -10,8 +10,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from measure import markdown
 from opensearchpy import OpenSearch, helpers
-from scoring import markdown
 
 from taiyaku import miner
 from taiyaku.indexer.readers.dates import iso
@@ -30,7 +30,8 @@ def timed(work):
 def plain_indexing(client, context):
     fields = {"terms": {"type": "text", "analyzer": "whitespace"}, "date": {"type": "date"}}
     for language in ("ja", "en"):
-        corpus, counts = context[language], context[language].term_counts
+        corpus = context[language]
+        counts = context[language].term_counts
         client.indices.create(index=f"{PLAIN}-{language}", body={"mappings": {"properties": fields}})
         documents = (
             {
@@ -62,7 +63,8 @@ def plain_retrieval(client, context, window):
 
 
 def measure(folder: Path, url: str, scratch: Path) -> list[object]:
-    work, client = scratch / folder.name, OpenSearch(url, timeout=120)
+    work = scratch / folder.name
+    client = OpenSearch(url, timeout=120)
     for language in ("ja", "en"):
         miner.index(folder / f"{language}.jsonl.gz", language, workspace=work)
     embedded = {(row["ja"], row["en"]) for row in miner.pairs(workspace=work).rows()}
@@ -91,7 +93,7 @@ def measure(folder: Path, url: str, scratch: Path) -> list[object]:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as temporary:
         names = sys.argv[3:] or ["jser-blogs", "kyoto"]
-        rows = [measure(Path(sys.argv[1], "data", name), sys.argv[2], Path(temporary)) for name in names]
+        rows = [measure(Path(sys.argv[1], name), sys.argv[2], Path(temporary)) for name in names]
     header = [
         "Set",
         "F1 with embedded, 1 shard",

@@ -8,9 +8,8 @@ import time
 from functools import partial
 from pathlib import Path
 
-import newswire
-from measure import TAIYAKU, run
-from scoring import markdown
+import sets
+from measure import TAIYAKU, markdown, run
 
 from taiyaku import miner
 
@@ -30,7 +29,8 @@ def timed(work) -> str:
 
 def both_ways(base: Path | None, scratch: Path, arguments: list, call) -> list[str]:
     """Each starts from its own copy of the workspace `base`. Python is timed once its libraries are loaded."""
-    work, times = scratch / "timed", []
+    work = scratch / "timed"
+    times = []
     for attempt in (
         lambda: run(TAIYAKU, *arguments, "-w", work, repeats=1),
         lambda: call(workspace=work),
@@ -43,8 +43,8 @@ def both_ways(base: Path | None, scratch: Path, arguments: list, call) -> list[s
     return [times[0], times[2]]
 
 
-def format_tables(folder: Path, scorer, scratch: Path):
-    large = newswire.read(min(folder.glob("data/*/ja.jsonl.gz"), key=lambda path: -path.stat().st_size))[:ARTICLES]
+def format_tables(folder: Path, scratch: Path):
+    large = sets.read(folder / "kyoto/ja.jsonl.gz")[:ARTICLES]
     rows = {}
     for records in (large[:40], large):
         records = [record | {"date": "2024-03-05"} for record in records]
@@ -65,9 +65,9 @@ def format_tables(folder: Path, scorer, scratch: Path):
     yield markdown(["`index`", "40 articles, shell", "Python", f"{ARTICLES:,}, shell", "Python"], list(rows.values()))
 
 
-def command_tables(folder: Path, scorer, scratch: Path):
-    largest = max(folder.glob("data/*/ja.jsonl.gz"), key=lambda path: path.stat().st_size).parent
-    lists = max(folder.glob("data/*/ja-en.jsonl.gz"), key=lambda path: path.stat().st_size).parent
+def command_tables(folder: Path, scratch: Path):
+    largest = folder / "kyoto"
+    lists = folder / "wikipedia-infobox"
     inputs = [
         ([ROOT / "examples/ja.jsonl", ROOT / "examples/en.jsonl"], [ROOT / "examples/keywords.jsonl"]),
         ([largest / "ja.jsonl.gz", largest / "en.jsonl.gz"], [lists / "ja-en.jsonl.gz", lists / "zh-en.jsonl.gz"]),
@@ -132,9 +132,10 @@ def review_table(work: Path) -> str:
         )
 
 
-def first_run_tables(folder: Path, scorer, scratch: Path):
+def first_run_tables(folder: Path, scratch: Path):
     empty = {"TAIYAKU_CACHE": str(scratch / "empty/cache"), "NUMBA_CACHE_DIR": str(scratch / "empty/kernels")}
-    command, work = [TAIYAKU, "run", ROOT / "examples/ja.jsonl", ROOT / "examples/en.jsonl"], scratch / "work"
+    command = [TAIYAKU, "run", ROOT / "examples/ja.jsonl", ROOT / "examples/en.jsonl"]
+    work = scratch / "work"
     costs = [run(*command, "-w", work, fresh=work, repeats=1, **empty) for _ in range(2)]
     rows = [
         [name, f"{cost.seconds:.1f} s"] for name, cost in zip(("With empty caches", "Afterwards"), costs, strict=True)

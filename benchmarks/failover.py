@@ -49,7 +49,8 @@ def main(folder: Path, install: str, scratch: Path) -> None:
     nodes = [start(install, scratch, port) for port in PORTS]
     try:
         time.sleep(30)
-        cluster, work = Connection(URLS[:1]), scratch / "work"
+        cluster = Connection(URLS[:1])
+        work = scratch / "work"
         cluster.request("GET", "/_cluster/health", wait_for_nodes="2")
         options = {"workspace": work, "engine": ",".join(URLS), "shards": 3, "replicas": 1}
         calm = miner.run(folder / "ja.jsonl.gz", folder / "en.jsonl.gz", **options).pairs.rows()

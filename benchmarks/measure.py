@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 TAIYAKU = Path(sys.executable).with_name("taiyaku")
+BASELINES = Path(__file__).parent / "baselines"
 REPEATS = int(os.environ.get("REPEATS", "1"))
 # Both sides may keep their bytecode, as on a user's machine.
 ENVIRONMENT = os.environ | {"TQDM_DISABLE": "1", "PYTHONDONTWRITEBYTECODE": ""}
@@ -37,11 +38,17 @@ def run(*command, fresh: Path | None = None, repeats: int = REPEATS, **variables
     return min(costs)
 
 
-def peer(folder: Path, script: str) -> list[object]:
+def baseline(name: str) -> list[object]:
     """The command for a baseline, with its environment built beforehand."""
-    subprocess.run(["uv", "sync", "--quiet", "--compile-bytecode", "--script", folder / "peers" / script], check=True)
-    return ["uv", "run", "--quiet", folder / "peers" / script]
+    script = BASELINES / name
+    subprocess.run(["uv", "sync", "--quiet", "--compile-bytecode", "--script", script], check=True)
+    return ["uv", "run", "--quiet", script]
 
 
-def race(baseline: float, own: float) -> list[str]:
-    return [f"{baseline:.1f} s", f"{own:.1f} s", f"{baseline / own:.1f}"]
+def race(theirs: float, own: float) -> list[str]:
+    return [f"{theirs:.1f} s", f"{own:.1f} s", f"{theirs / own:.1f}"]
+
+
+def markdown(header: list[str], rows: list[list[object]]) -> str:
+    lines = [header, ["---"] * len(header), *rows]
+    return "\n".join("| " + " | ".join(map(str, line)) + " |" for line in lines) + "\n"

@@ -5,14 +5,14 @@ Heaps' law. A planted pair tells the two halves of a real pair, with the same na
 """
 
 import datetime
-import gzip
-import json
 import random
 import re
 from pathlib import Path
 
 import jaconv
 import msgspec
+import score
+from sets import NEWSWIRE, read
 
 SIZES = {"ja": 119_822, "en": 806_791}
 CATEGORIES = {"ja": 4739, "en": 109}
@@ -22,13 +22,9 @@ SYLLABLES = [consonant + vowel for consonant in ("k", "g", "m", "n", "r", "b", "
 SENTENCE = re.compile(r"(?<=。)|(?<=[.!?])\s+|\n+")
 
 
-def read(path: Path) -> list[dict]:
-    with gzip.open(path, "rt", encoding="utf-8") as stream:
-        return list(map(json.loads, stream))
-
-
 def name(number: int, language: str) -> str:
-    number, word = number + len(SYLLABLES) ** 2, ""
+    number = number + len(SYLLABLES) ** 2
+    word = ""
     while number:
         number, digit = divmod(number, len(SYLLABLES))
         word += SYLLABLES[digit]
@@ -42,19 +38,19 @@ def category(language: str, topic: float, size: int) -> str:
     return "/".join(f"{'分類' if language == 'ja' else 'C'}{leaf // width**level}" for level in (2, 1, 0))
 
 
-def generate(
-    folder: Path, scorer, target: Path, sizes=SIZES, days: int | None = 365, first: int = 0
-) -> set[tuple[str, str]]:
+def generate(folder: Path, target: Path, sizes=SIZES, days: int | None = 365, first: int = 0) -> set[tuple[str, str]]:
     """Writes ja.jsonl and en.jsonl, numbered from `first`, and returns the planted pairs."""
-    generator, real, true_pairs = random.Random(first), {"ja": [], "en": []}, []
-    for data in sorted(path.parent for path in folder.glob("data/*/ja.jsonl.gz")):
+    generator = random.Random(first)
+    real = {"ja": [], "en": []}
+    true_pairs = []
+    for data in (folder / name for name in NEWSWIRE):
         sides = {language: {d["id"]: d for d in read(data / f"{language}.jsonl.gz")} for language in real}
         for documents in sides.values():
             for document in documents.values():
                 document["sentences"] = [part[:400] for part in SENTENCE.split(document["text"]) if part.strip()] or [
                     "…"
                 ]
-        gold = scorer.rows(data / "gold/documents.tsv", "ja", "en")
+        gold = score.rows(data / "gold/documents.tsv", "ja", "en")
         true_pairs += [(sides["ja"][ja], sides["en"][en]) for ja, en in gold]
         # The Japanese half of a real pair is used only to plant it, so that other articles have no partner.
         paired = {ja for ja, _ in gold}
@@ -66,7 +62,9 @@ def generate(
         return [int(generator.paretovariate(0.3) * 40) % 10**8 for _ in range(3)]
 
     def article(language: str, number: int, topic: float, day: int, named: list[int], source: dict | None) -> bytes:
-        pool, parts, size = real[language], [], 0
+        pool = real[language]
+        parts = []
+        size = 0
         for _ in range(12):
             document = source or pool[int((topic + generator.gauss(0, 0.003)) % 1 * len(pool))]
             sentences = document["sentences"]

@@ -2,7 +2,7 @@
 
     uv run benchmarks/run.py FOLDER [TABLE...]
 
-FOLDER holds the sets in data/, the baselines in peers/ and the scorer tools/score. Without a TABLE, `mining`.
+FOLDER holds the sets, a folder each. Without a TABLE, `mining`.
 """
 
 import sys
@@ -16,7 +16,6 @@ import mining
 import paper
 import scale
 from measure import TAIYAKU, run
-from scoring import load_scorer
 
 TABLES = {
     "mining": mining.tables,
@@ -37,7 +36,8 @@ TABLES = {
 if __name__ == "__main__":
     if len(sys.argv) < 2 or not set(sys.argv[2:]) <= set(TABLES):
         sys.exit(f"{__doc__}\nTables: {', '.join(TABLES)}")
-    folder, examples = Path(sys.argv[1]).resolve(), Path(__file__).parent.parent / "examples"
+    folder = Path(sys.argv[1]).resolve()
+    examples = Path(__file__).parent.parent / "examples"
     with tempfile.TemporaryDirectory() as scratch:
         run(TAIYAKU, "run", examples / "ja.jsonl", examples / "en.jsonl", "-w", Path(scratch, "warm-up"), repeats=1)
         for arguments in (
@@ -47,5 +47,5 @@ if __name__ == "__main__":
         ):
             run(TAIYAKU, *arguments, "-w", Path(scratch, "warm-up"), repeats=1)
         for name in sys.argv[2:] or ["mining"]:
-            for table in TABLES[name](folder, load_scorer(folder), Path(scratch)):
+            for table in TABLES[name](folder, Path(scratch)):
                 print(table, flush=True)

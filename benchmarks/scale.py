@@ -8,26 +8,27 @@ from pathlib import Path
 
 import newswire
 import numpy as np
-from measure import TAIYAKU, race, run
+import score
+from measure import BASELINES, TAIYAKU, markdown, race, run
 from scipy import sparse
-from scoring import markdown
 
 from taiyaku import miner
 from taiyaku.indexer.engines.protocol import Queries
 from taiyaku.miner.runner.session import Session
 from taiyaku.miner.stages.pairs.retrieval import HITS, QUERY_TERMS, day_windows
 
-HERE = Path(__file__).parent
 CLUSTER = os.environ.get("CLUSTER")  # Its URL, to measure growth on that engine too.
 
 
-def recall(scorer, work: Path, planted) -> str:
-    return f"{len(planted & set(scorer.rows(work / 'results/documents.tsv', 'ja', 'en'))) / len(planted):.3f}"
+def recall(work: Path, planted) -> str:
+    return f"{len(planted & set(score.rows(work / 'results/documents.tsv', 'ja', 'en'))) / len(planted):.3f}"
 
 
-def retrieval_tables(folder: Path, scorer, scratch: Path):
-    data, work, rows = scratch / "news", scratch / "retrieval", []
-    newswire.generate(folder, scorer, data, {"ja": 10_000, "en": 100_000})
+def retrieval_tables(folder: Path, scratch: Path):
+    data = scratch / "news"
+    work = scratch / "retrieval"
+    rows = []
+    newswire.generate(folder, data, {"ja": 10_000, "en": 100_000})
     for language in ("ja", "en"):
         miner.index(data / f"{language}.jsonl", language, workspace=work)
     with Session.start({"workspace": work}) as session:
@@ -43,31 +44,35 @@ def retrieval_tables(folder: Path, scorer, scratch: Path):
             start = time.perf_counter()
             context.search("en", Queries(context.en.terms, queries, windows), HITS)
             own = time.perf_counter() - start
-            printed = subprocess.check_output(["uv", "run", "--quiet", HERE / "retrieval.py", data, str(HITS)])
+            printed = subprocess.check_output(["uv", "run", "--quiet", BASELINES / "retrieval.py", data, str(HITS)])
             rows.append([name, *race(float(printed), own)])
     yield markdown(["10,000 queries, 100,000 documents", "bm25s", "taiyaku", "Ratio"], rows)
 
 
-def growth_tables(folder: Path, scorer, scratch: Path):
-    data, work, rows = scratch / "news", scratch / "work", []
+def growth_tables(folder: Path, scratch: Path):
+    data = scratch / "news"
+    work = scratch / "work"
+    rows = []
     for days in (365, None):
         for factor in (1, 10, 100):
             sizes = {"ja": 150 * factor, "en": 1000 * factor}
-            planted = newswire.generate(folder, scorer, data, sizes, days)
+            planted = newswire.generate(folder, data, sizes, days)
             rows.append([f"{sizes['ja']:,} × {sizes['en']:,}", "yes" if days else "no"])
             for engine in filter(None, ("embedded", CLUSTER)):
                 cost = run(
                     TAIYAKU, "run", data / "ja.jsonl", data / "en.jsonl", "-w", work, "--engine", engine, fresh=work
                 )
-                rows[-1].append(f"{cost.seconds:.1f} s, {cost.gigabytes:.1f} GB, {recall(scorer, work, planted)}")
+                rows[-1].append(f"{cost.seconds:.1f} s, {cost.gigabytes:.1f} GB, {recall(work, planted)}")
             if CLUSTER:
                 miner.drop(workspace=work)
     yield markdown(["Articles", "Dated", "Embedded: time, memory, recall", *["Cluster"] * bool(CLUSTER)], rows)
 
 
-def integration_tables(folder: Path, scorer, scratch: Path):
-    data, work, rows = scratch / "news", scratch / "integration", []
-    newswire.generate(folder, scorer, data, {"ja": 100_000, "en": 100_000})
+def integration_tables(folder: Path, scratch: Path):
+    data = scratch / "news"
+    work = scratch / "integration"
+    rows = []
+    newswire.generate(folder, data, {"ja": 100_000, "en": 100_000})
     for language in ("ja", "en"):
         miner.index(data / f"{language}.jsonl", language, workspace=work)
     for name, options in {
@@ -80,17 +85,18 @@ def integration_tables(folder: Path, scorer, scratch: Path):
     yield markdown(["`categories`, 109 × 4,739, 100,000 documents a side", "Time", "Memory"], rows)
 
 
-def year_tables(folder: Path, scorer, scratch: Path):
+def year_tables(folder: Path, scratch: Path):
     data, work = scratch / "news", scratch / "work"
-    planted, sources = newswire.generate(folder, scorer, data), [data / "ja.jsonl", data / "en.jsonl"]
-    floor = run(sys.executable, HERE / "tokenise.py", *sources, repeats=1).seconds
+    planted = newswire.generate(folder, data)
+    sources = [data / "ja.jsonl", data / "en.jsonl"]
+    floor = run(sys.executable, BASELINES / "tokenise.py", *sources, repeats=1).seconds
     whole = run(TAIYAKU, "run", *sources, "-w", work, fresh=work, repeats=1)
     rows = [
         ["Reading and tokenising alone", f"{floor:.0f} s", ""],
         [
             "`run`",
             f"{whole.seconds:.0f} s",
-            f"{whole.seconds / floor:.1f} times as long, {whole.gigabytes:.1f} GB, recall {recall(scorer, work, planted)}",
+            f"{whole.seconds / floor:.1f} times as long, {whole.gigabytes:.1f} GB, recall {recall(work, planted)}",
         ],
     ]
 
@@ -98,9 +104,7 @@ def year_tables(folder: Path, scorer, scratch: Path):
         return sum(run(TAIYAKU, "index", path, "-l", path.stem, "-w", into, repeats=1).seconds for path in files)
 
     first = index(sources, scratch / "indexed")
-    newswire.generate(
-        folder, scorer, scratch / "day", {side: size // 365 for side, size in newswire.SIZES.items()}, 1, 10**6
-    )
+    newswire.generate(folder, scratch / "day", {side: size // 365 for side, size in newswire.SIZES.items()}, 1, 10**6)
     later = index([scratch / "day/ja.jsonl", scratch / "day/en.jsonl"], work)
     rows += [
         ["The first `index`, both sides", f"{first:.0f} s", ""],

@@ -44,7 +44,8 @@ def in_background(work: Callable[[], Result], in_parallel: bool) -> Iterator[Cal
         yield work
         return
     context = multiprocessing.get_context("fork")
-    (receiver, sender), parent = context.Pipe(duplex=False), os.getpid()
+    (receiver, sender) = context.Pipe(duplex=False)
+    parent = os.getpid()
 
     def run() -> None:
         _follow(parent)

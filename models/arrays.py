@@ -1,19 +1,20 @@
 """Array types and the few ragged-array operations that every model needs."""
 
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-# For the reader: NumPy's own types lose track of the element type at almost every operation.
-Ints: TypeAlias = NDArray[Any]
-Floats: TypeAlias = NDArray[Any]
-Flags: TypeAlias = NDArray[Any]
+Ints: TypeAlias = NDArray[np.integer[Any]]
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Flags: TypeAlias = NDArray[np.bool_]
+Numbers: TypeAlias = Ints | Floats | Flags
 Matrix: TypeAlias = Any  # scipy.sparse.csr_array; SciPy ships no types.
+Columns = TypeVar("Columns", bound=tuple[Any, ...])
 Rows: TypeAlias = tuple[Ints, Ints, Floats]  # A matrix as kernels take it: row starts, columns, values.
 
 
-def starts_of(lengths: Ints | list[int]) -> Ints:
+def starts_of(lengths: Ints | Flags | list[int]) -> Ints:
     return np.concatenate([[0], np.cumsum(lengths)]).astype(np.int64)
 
 
@@ -39,7 +40,7 @@ def span_codes(values: Ints, first: Ints, last: Ints) -> Ints:
     return np.asarray(np.add.reduceat(terms, starts_of(lengths)[:-1]))
 
 
-def best_of_each(groups: Ints, scores: Floats) -> Ints:
+def best_of_each(groups: Ints, scores: Floats | Ints) -> Ints:
     """For each group in ascending order, the place of its highest score; of equals, the first."""
     order = np.lexsort((-scores, groups))
     ordered = groups[order]
@@ -58,6 +59,11 @@ def maximum_within(groups: Ints, values: Floats, size: int, floor: float = 0.0) 
     highest = np.full(size, floor, values.dtype)
     np.maximum.at(highest, groups, values)
     return highest
+
+
+def select_rows(table: Columns, rows: Ints | Flags) -> Columns:
+    """The same rows of each array of a named tuple."""
+    return type(table)(*(column[rows] for column in table))
 
 
 def logistic(logits: Floats) -> Floats:

@@ -61,7 +61,8 @@ def impacts(postings: Postings, norms: Floats, terms: Ints) -> Floats:
 def _peaks(bits: Ints, peaks: Ints) -> None:
     """The highest of each block. Scores are not negative, so they compare as integers do, and that vectorises."""
     for block in range(len(peaks)):
-        part, highest = bits[block * SCAN : (block + 1) * SCAN], np.int32(0)
+        part = bits[block * SCAN : (block + 1) * SCAN]
+        highest = np.int32(0)
         for at in range(len(part)):
             highest = max(highest, part[at])
         peaks[block] = highest
@@ -104,7 +105,8 @@ def top_documents(
     own_starts, own, _ = document_categories
     wanted_starts, wanted, _ = query_categories
     scores = np.zeros(len(names), np.float32)
-    peaks, room = np.empty(len(names) // SCAN + 1, np.float32), np.empty(found.shape[1], np.float32)
+    peaks = np.empty(len(names) // SCAN + 1, np.float32)
+    room = np.empty(found.shape[1], np.float32)
     last = found.shape[1] - 1
     for row in range(len(found)):
         query = first_query + row
@@ -114,14 +116,16 @@ def top_documents(
             if low >= high:
                 continue
             for entry in range(query_starts[query], query_starts[query + 1]):
-                begin, end = starts[terms[entry]], starts[terms[entry] + 1]
+                begin = starts[terms[entry]]
+                end = starts[terms[entry] + 1]
                 if high - low < len(names):
                     begin = _first_at_least(documents, begin, end, low)
                     end = _first_at_least(documents, begin, min(end, begin + high - low), high)
                 weight = weights[entry]
                 for posting in range(np.uint64(begin), np.uint64(end)):
                     scores[np.uint32(documents[posting])] += weight * impact[posting]
-            filter_start, filter_end = wanted_starts[query], wanted_starts[query + 1]
+            filter_start = wanted_starts[query]
+            filter_end = wanted_starts[query + 1]
             blocks = -((low - high) // SCAN)
             _peaks(scores[low:high].view(np.int32), peaks[:blocks].view(np.int32))
             floor = max(best_scores[last], np.float32(1e-30))
@@ -133,7 +137,8 @@ def top_documents(
                     score = scores[candidate]
                     if score < floor:
                         continue
-                    name, allowed = names[candidate], filter_start == filter_end
+                    name = names[candidate]
+                    allowed = filter_start == filter_end
                     for entry in range(own_starts[name], own_starts[name + 1]):
                         at = _first_at_least(wanted, filter_start, filter_end, own[entry])
                         allowed |= at < filter_end and wanted[at] == own[entry]

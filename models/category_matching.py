@@ -37,7 +37,9 @@ def overlap_scores(source_categories: Matrix, target_categories: Matrix) -> Floa
     both = np.flatnonzero((np.diff(source_categories.indptr) > 0) & (np.diff(target_categories.indptr) > 0))
     source_categories, target_categories = source_categories[both], target_categories[both]
     joint = (source_categories.T @ target_categories).tocsr()
-    source, target, counts = owners(joint.indptr), joint.indices, joint.data
+    source = owners(joint.indptr)
+    target = joint.indices
+    counts = joint.data
     source_sizes, target_sizes = source_categories.sum(axis=0)[source], target_categories.sum(axis=0)[target]
     cosine = counts / np.sqrt((source_sizes + DOUBT) * (target_sizes + DOUBT))
     containment = counts / (np.minimum(source_sizes, target_sizes) + DOUBT)

@@ -9,7 +9,8 @@ from taiyaku.models.matrices import rows_of
 from taiyaku.models.parallel import jobs, map_ahead, map_blocks
 from taiyaku.models.similarity import top_per_row
 
-MAX_POSITIVES, MAX_NEGATIVES = 1000, 3000  # For each SVM; with thousands of categories, a tenth of that.
+MAX_POSITIVES = 1000  # For each SVM; with thousands of categories, a tenth of that.
+MAX_NEGATIVES = 3000
 KEPT_WEIGHTS = 2000
 
 
@@ -36,7 +37,8 @@ def classify_top_down(
             continue
         examples = lineages[:, options]
         if node >= 0 and direct[node] >= minimum:
-            options, examples = np.append(options, node), sparse.hstack([examples, members[:, [node]]])
+            options = np.append(options, node)
+            examples = sparse.hstack([examples, members[:, [node]]])
         found[rows] = chosen = _choose(features, examples, options, documents[rows])
         waiting += [(child, rows[chosen == child]) for child in options.tolist() if child != node]
     return np.where((found >= 0) & (np.append(direct, 0)[found] >= minimum), found, -1)
@@ -45,7 +47,9 @@ def classify_top_down(
 def _choose(features: Matrix, members: Matrix, options: Ints, documents: Matrix) -> Ints:
     if len(options) == 1:
         return np.full(documents.shape[0], options[0])
-    members, rows_in, width = members.tocsc(), rows_of(features), features.shape[1]
+    members = members.tocsc()
+    rows_in = rows_of(features)
+    width = features.shape[1]
     everyone = np.random.default_rng(0).permutation(np.unique(members.indices))
     thinning = 10 if len(options) > 1000 else 1
 
@@ -59,10 +63,8 @@ def _choose(features: Matrix, members: Matrix, options: Ints, documents: Matrix)
         return top_per_row(row, KEPT_WEIGHTS // thinning, np.abs(row.data)), svm.BIAS * weights[-1]
 
     models = list(map_ahead(train, range(len(options)), jobs()))
-    weights, biases = (
-        sparse.vstack([row for row, _ in models]).T.tocsr(),
-        np.array([bias for _, bias in models], np.float32),
-    )
+    weights = sparse.vstack([row for row, _ in models]).T.tocsr()
+    biases = np.array([bias for _, bias in models], np.float32)
     best = map_blocks(
         lambda block: ((documents[block] @ weights).toarray() + biases).argmax(axis=1), documents.shape[0], 1024
     )

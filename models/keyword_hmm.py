@@ -14,7 +14,8 @@ from taiyaku.models.jit import kernel
 from taiyaku.models.parallel import map_blocks
 from taiyaku.models.word_alignment import Cells
 
-NULL, EOK = -1, -2
+NULL = -1
+EOK = -2
 REACH = 30  # Longer jumps share one probability.
 BLOCK = 1024  # Lists.
 
@@ -46,7 +47,8 @@ def _with_marks(keywords: Ints, null: bool) -> tuple[Ints, Ints]:
         is_last = position + 1 == len(keywords) or keywords[position + 1] != keywords[position]
         for item in (position, NULL, EOK):
             if item >= 0 or (is_last and (null or item == EOK)):
-                items[size], owners[size] = item, keywords[position]
+                items[size] = item
+                owners[size] = keywords[position]
                 size += 1
     return items, owners
 
@@ -59,7 +61,8 @@ def lattice(lists: Lists, pair: int, parameters: Parameters) -> tuple[Ints, Ints
     width = cells.target.starts[pair + 1] - left
     generated, _ = _with_marks(lists.source_keywords[top : cells.source.starts[pair + 1]], False)
     states, owners = _with_marks(lists.target_keywords[left : left + width], True)
-    emissions, transitions = np.zeros((len(generated), len(states))), np.zeros((len(states) + 1, len(states)))
+    emissions = np.zeros((len(generated), len(states)))
+    transitions = np.zeros((len(states) + 1, len(states)))
     for step in range(len(generated)):
         for state in range(len(states)):
             if generated[step] == EOK or states[state] == EOK:
@@ -74,7 +77,8 @@ def lattice(lists: Lists, pair: int, parameters: Parameters) -> tuple[Ints, Ints
                     parameters.numbers[cells.starts[pair] + generated[step] * width + states[state]]
                 ]
     for origin in range(-1, len(states)):
-        is_free, total = origin < 0 or states[origin] == EOK, 0.0
+        is_free = origin < 0 or states[origin] == EOK
+        total = 0.0
         for state in range(len(states)):
             # Constraint 2.
             if not parameters.constrained or (states[state] != EOK if is_free else owners[state] == owners[origin]):
@@ -91,7 +95,8 @@ def lattice(lists: Lists, pair: int, parameters: Parameters) -> tuple[Ints, Ints
 def posteriors(emissions: Floats, transitions: Floats) -> tuple[Floats, Floats]:
     """The chance of each state at each step, and the expected number of each transition."""
     steps, states = emissions.shape
-    forward, moves = np.zeros((steps + 1, states + 1)), np.zeros((states + 1, states))
+    forward = np.zeros((steps + 1, states + 1))
+    moves = np.zeros((states + 1, states))
     forward[0, states] = 1
     scales = np.zeros(steps)
     for step in range(steps):
@@ -103,7 +108,9 @@ def posteriors(emissions: Floats, transitions: Floats) -> tuple[Floats, Floats]:
             scales[step] += forward[step + 1, state]
         for state in range(states):
             forward[step + 1, state] /= scales[step]
-    backward, ahead, chances = np.ones(states + 1), np.empty(states), np.empty((steps, states))
+    backward = np.ones(states + 1)
+    ahead = np.empty(states)
+    chances = np.empty((steps, states))
     for step in range(steps - 1, -1, -1):
         for state in range(states):
             chances[step, state] = forward[step + 1, state] * backward[state]
@@ -119,7 +126,8 @@ def posteriors(emissions: Floats, transitions: Floats) -> tuple[Floats, Floats]:
 @kernel
 def best_path(emissions: Floats, transitions: Floats) -> Ints:
     steps, states = emissions.shape
-    best, origins = np.zeros((steps + 1, states + 1)), np.zeros((steps, states), np.int64)
+    best = np.zeros((steps + 1, states + 1))
+    origins = np.zeros((steps, states), np.int64)
     best[0, states] = 1
     for step in range(steps):
         for origin in range(states + 1):
@@ -142,7 +150,8 @@ def _expect(
     lists: Lists, first: int, last: int, parameters: Parameters, decode: bool, links: Floats, unlinked: Floats
 ) -> Floats:
     """Fills `links` for each cell and `unlinked` for each word, and returns the jumps. To decode, only the best path's."""
-    cells, jumps = lists.cells, np.zeros((2, 2 * REACH + 1))
+    cells = lists.cells
+    jumps = np.zeros((2, 2 * REACH + 1))
     for pair in range(first, last):
         generated, states, emissions, transitions = lattice(lists, pair, parameters)
         chances, moves = posteriors(emissions, transitions)
@@ -186,10 +195,8 @@ class KeywordHmm:
         for iteration in range(self.iterations + 1):
             unlinked = np.zeros(len(cells.source.words), np.float32)
             jumps = self._pass(lists, parameters, iteration == self.iterations, unlinked)
-            counts, null_counts = (
-                np.bincount(numbers, self.links_, size) + 1e-6,
-                np.bincount(cells.source.words, unlinked) + 1e-3,
-            )
+            counts = np.bincount(numbers, self.links_, size) + 1e-6
+            null_counts = np.bincount(cells.source.words, unlinked) + 1e-3
             parameters = parameters._replace(
                 translations=counts / (np.bincount(emitters, counts)[emitters] + 0.01),
                 from_null=null_counts / null_counts.sum(),

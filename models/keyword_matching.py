@@ -22,9 +22,11 @@ PRIOR_WEIGHT = 1.0  # A dictionary entry is worth this many observations.
 NOVELTY = 1.0  # How readily a keyword that was linked before takes a new partner.
 UNLINKED_WORD = 0.15
 # Words repeat each other's evidence, and so do neighbouring links, so each counts for less than in full.
-WORD_TRUST, ORDER_TRUST = 0.7, 0.5
+WORD_TRUST = 0.7
+ORDER_TRUST = 0.5
 CAUTION = 0.3  # Keywords of one record are on one subject, so they look alike oftener than chance would have it.
-ORDER_BINS, LIKENESS_BINS = 36, 16
+ORDER_BINS = 36
+LIKENESS_BINS = 16
 SAMPLE = 15_000  # Lists, to learn from what order and likeness are worth.
 SURE = 0.9
 BYTE = 255.0  # Cells are many, so their priors and links are bytes, in which this stands for 1.
@@ -64,7 +66,9 @@ class LinkCounts(NamedTuple):
         return self._replace(pairs=self.pairs.copy(), source=self.source.copy(), target=self.target.copy())
 
     def reset_to(self, other: Self) -> None:
-        self.pairs[:], self.source[:], self.target[:] = other.pairs, other.source, other.target
+        self.pairs[:] = other.pairs
+        self.source[:] = other.source
+        self.target[:] = other.target
 
 
 @kernel
@@ -104,7 +108,8 @@ def _order_bins(chances: Floats, bins: Ints) -> None:
             before[row + 1, column + 1] = (
                 chances[row, column] + before[row, column + 1] + before[row + 1, column] - before[row, column]
             )
-    crossings, disorder = np.empty((height, width)), 0.0
+    crossings = np.empty((height, width))
+    disorder = 0.0
     for row in range(height):
         for column in range(width):
             crossings[row, column] = (
@@ -143,18 +148,16 @@ def _expect(
     for pair in pairs:
         top, left = cells.source.starts[pair], cells.target.starts[pair]
         rows, columns = cells.source.starts[pair + 1] - top, cells.target.starts[pair + 1] - left
-        source, target = (
-            slots.source.words[slots.source.starts[pair] : slots.source.starts[pair + 1]],
-            slots.target.words[slots.target.starts[pair] : slots.target.starts[pair + 1]],
-        )
-        height, width, start = len(source), len(target), slots.starts[pair]
+        source = slots.source.words[slots.source.starts[pair] : slots.source.starts[pair + 1]]
+        target = slots.target.words[slots.target.starts[pair] : slots.target.starts[pair + 1]]
+        height = len(source)
+        width = len(target)
+        start = slots.starts[pair]
         chances = np.empty((height, width))
-        source_linked, target_linked, source_sizes, target_sizes = (
-            np.zeros(height),
-            np.zeros(width),
-            np.zeros(height),
-            np.zeros(width),
-        )
+        source_linked = np.zeros(height)
+        target_linked = np.zeros(width)
+        source_sizes = np.zeros(height)
+        target_sizes = np.zeros(width)
         for a in range(height):
             for b in range(width):
                 source_linked[a] += keywords.own[start + a * width + b]
@@ -166,11 +169,13 @@ def _expect(
         to_target, to_source = np.empty((rows, columns)), np.empty((rows, columns))
         target_given, source_given = np.zeros((height, columns)), np.zeros((rows, width))
         for row in range(rows):
-            word, a = cells.source.words[top + row], lists.source_keywords[top + row]
+            word = cells.source.words[top + row]
+            a = lists.source_keywords[top + row]
             source_sizes[a] += 1
             source_share = 1 / (max(words.source[word] - source_linked[a], 0.0) + PRIOR_WEIGHT)
             for column in range(columns):
-                other, b = cells.target.words[left + column], lists.target_keywords[left + column]
+                other = cells.target.words[left + column]
+                b = lists.target_keywords[left + column]
                 cell = cells.starts[pair] + row * columns + column
                 seen = max(words.pairs[words.numbers[cell]] - words.own[cell] / BYTE, 0.0)
                 evidence = seen * seen / (seen + 0.3) + 0.5 * PRIOR_WEIGHT * (priors[cell] / BYTE) ** 3
@@ -254,7 +259,8 @@ def _remember(lists: Lists, slots: Cells, pairs: Ints, words: LinkCounts, keywor
 
 def _log_ratios(bins: Ints, chances: Floats, size: int) -> Floats:
     """How much commoner each bin is among links than among the other slots."""
-    totals, linked = np.bincount(bins, minlength=size), np.bincount(bins, chances, size)
+    totals = np.bincount(bins, minlength=size)
+    linked = np.bincount(bins, chances, size)
     rate = (linked.sum() + 0.5) / (totals.sum() + 1)
     return np.asarray(
         np.log((linked + rate) / (totals - linked + 1 - rate).clip(min=1e-3) * (1 - rate) / rate), np.float32
@@ -277,10 +283,13 @@ class KeywordMatcher:
         on_iteration: Callable[[], object] = lambda: None,
     ) -> Self:
         """`slots` has the lists' keywords for words. `memories` are blank ones, of the cells and of the slots."""
-        (words, keywords), settled = memories, [memory.with_own_counts() for memory in memories]
+        (words, keywords) = memories
+        settled = [memory.with_own_counts() for memory in memories]
         offsets, bins = np.zeros(len(keywords.own), np.float32), np.zeros(len(keywords.own), np.int8)
         size = len(slots.starts) - 1
-        order, doubts, open_lists = np.full(ORDER_BINS, 3.0), np.ones(size), np.arange(size)
+        order = np.full(ORDER_BINS, 3.0)
+        doubts = np.ones(size)
+        open_lists = np.arange(size)
         sample = _slots_of(slots, open_lists[:: size // SAMPLE + 1])
         sample_bins = likenesses(sample)
 
@@ -331,5 +340,6 @@ def _tidiness(slots: Cells, chances: Floats) -> tuple[Ints, float]:
     """
     pairs, diagonal = slots.diagonals()
     diagonal = diagonal[(np.diff(slots.source.starts) == np.diff(slots.target.starts))[pairs]]
-    inside, sure = np.count_nonzero(chances[diagonal] > SURE), np.count_nonzero(chances > SURE)
+    inside = np.count_nonzero(chances[diagonal] > SURE)
+    sure = np.count_nonzero(chances > SURE)
     return diagonal, max(0.0, np.log((inside + 1) / (sure - inside + 0.01)) - 1.5)

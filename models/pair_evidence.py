@@ -23,7 +23,8 @@ def learn_window(lags: Ints) -> tuple[int, int] | None:
     centre = int(np.median(ordered[densest : ends[densest]]))
     distances = np.abs(lags - centre)
     for width, tolerance in WINDOWS.items():
-        core, inside = (distances <= width / 2).sum(), (distances <= width).sum()
+        core = (distances <= width / 2).sum()
+        inside = (distances <= width).sum()
         if core >= max((1 - tolerance) * inside, 0.1 * len(lags), MIN_PAIRS):
             return centre - width, centre + width
     return None
@@ -62,13 +63,12 @@ def length_evidence(log_ratios: Floats, sure: Flags) -> Floats:
 def category_evidence(source_categories: Matrix, target_categories: Matrix, sure: Flags) -> Floats:
     """How much oftener than by chance sure pairs join these categories. Both matrices have a row a candidate."""
     rows = owners(source_categories.indptr)
-    first, last = target_categories.indptr[rows], target_categories.indptr[rows + 1]
+    first = target_categories.indptr[rows]
+    last = target_categories.indptr[rows + 1]
     entries = owners(starts_of(last - first))
-    pairs, source, target = (
-        rows[entries],
-        source_categories.indices[entries],
-        target_categories.indices[spread(first, last)],
-    )
+    pairs = rows[entries]
+    source = source_categories.indices[entries]
+    target = target_categories.indices[spread(first, last)]
     _, cells = np.unique(source.astype(np.int64) * target_categories.shape[1] + target, return_inverse=True)
     own = sure[pairs]
     both = sure & (np.diff(source_categories.indptr) > 0) & (np.diff(target_categories.indptr) > 0)

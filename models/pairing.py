@@ -42,7 +42,8 @@ def fit_logistic(features: Floats, labels: Flags, prior: Floats, stiffness: floa
         logits = design @ weights
         return float((np.logaddexp(0, logits) - labels * logits).sum() + stiffness * ((weights - prior) ** 2).sum() / 2)
 
-    weights, current = prior, loss(prior)
+    weights = prior
+    current = loss(prior)
     for _ in range(25):
         predicted = logistic(design @ weights)
         gradient = design.T @ (predicted - labels) + stiffness * (weights - prior)
@@ -52,7 +53,8 @@ def fit_logistic(features: Floats, labels: Flags, prior: Floats, stiffness: floa
             break
         while (trial := loss(weights - step)) > current:
             step /= 2
-        weights, current = weights - step, trial
+        weights = weights - step
+        current = trial
     return weights
 
 
@@ -70,7 +72,8 @@ class PairModel:
     def fit(self, left: Ints, right: Ints, signals: Mapping[str, Floats]) -> Self:
         columns = {"bias": np.ones(len(left), np.float32), **signals}
         features = np.column_stack([columns[name] for name in self.prior])
-        weights = prior = np.array(list(self.prior.values()), np.float64)
+        prior: Floats = np.array(list(self.prior.values()), np.float64)
+        weights = prior
         for _ in range(self.rounds):
             logits = features @ weights
             sure = compete(left, right, logits) > 0

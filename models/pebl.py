@@ -24,8 +24,10 @@ class Pebl:
 
     def fit(self, counts: Matrix, known: Flags) -> Self:
         """After it, `ensemble_` has one row of weights an SVM, and `rounds_` says when no new negative appeared."""
-        random, unit = np.random.default_rng(self.random_state), unit_rows(counts)
-        self._features, self._width = rows_of(unit), counts.shape[1]
+        random = np.random.default_rng(self.random_state)
+        unit = unit_rows(counts)
+        self._features = rows_of(unit)
+        self._width = counts.shape[1]
         order = random.permutation(len(known))
         held_out = counts[order[~known[order]][:HELD_OUT]]
         labels = np.where(known, 1, np.where(first_negatives(counts, known), -1, 0))

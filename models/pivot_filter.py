@@ -6,28 +6,18 @@ import numpy as np
 
 from taiyaku.models.arrays import Flags, Floats, Ints, logistic
 from taiyaku.models.pairing import fit_logistic
+from taiyaku.models.weights import Weights
 
 Signals = Mapping[str, Floats]
 
-# From a logistic fit on half of two public sets. "commonest" and the shares are the top-k filter, made gradual.
-WEIGHTS = {
-    "bias": -1.86,
-    "entries": 3.49,
-    "shares": 0.22,
-    "larger_share": 2.69,
-    "commonest": 0.53,
-    "abstracts": 5.11,
-    "context_lead": 7.66,
-    "han": 1.67,
-    "same_case": 1.43,
-}
 PUBLISHED_SIGNALS = ("source_frequency", "zh_frequency", "shares", "abstracts", "han")
 STIFFNESS = 1.0
 
 
-def probabilities(signals: Signals, labelled: Ints, labels: Flags) -> Floats:
+def probabilities(signals: Signals, fitted: Weights, labelled: Ints, labels: Flags) -> Floats:
     """Labels, if there are any, move the weights as far as they bear out."""
-    features, weights = np.column_stack([signals[name] for name in WEIGHTS]), np.array(list(WEIGHTS.values()))
+    features = np.column_stack([signals[name] for name in fitted])
+    weights = np.array(list(fitted.values()))
     return logistic(features @ fit_logistic(features[labelled], labels, weights, STIFFNESS))
 
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from taiyaku.models.arrays import Floats, Ints
+from taiyaku.models.arrays import Ints, Numbers
 from taiyaku.models.jit import kernel
 from taiyaku.models.word_alignment import Cells
 
@@ -31,7 +31,8 @@ def _advance(spellings: Spellings, character: int, letters: Ints, reached: int) 
         if not (reached >> done) & 1 or not (spellings.initials[character] >> letters[done]) & 1:
             continue
         for reading in range(spellings.first_readings[character], spellings.first_readings[character + 1]):
-            length, same = starts[reading + 1] - starts[reading], 0
+            length = starts[reading + 1] - starts[reading]
+            same = 0
             while (
                 same < length and done + same < len(letters) and values[starts[reading] + same] == letters[done + same]
             ):
@@ -50,15 +51,17 @@ def raise_reading_priors(
     target_words: Ints,
     adjacent: Ints,
     spellings: Spellings,
-    priors: Floats,
+    priors: Numbers,
     scale: float,
 ) -> None:
     """`source_words` and `target_words` number each position in `spellings`; `adjacent` marks those that touch the last."""
     character_starts, characters = spellings.source_characters
     letter_starts, all_letters = spellings.target_letters
     for pair in range(first, last):
-        top, bottom = cells.source.starts[pair], cells.source.starts[pair + 1]
-        left, width = cells.target.starts[pair], cells.target.starts[pair + 1] - cells.target.starts[pair]
+        top = cells.source.starts[pair]
+        bottom = cells.source.starts[pair + 1]
+        left = cells.target.starts[pair]
+        width = cells.target.starts[pair + 1] - cells.target.starts[pair]
         for column in range(width):
             word = target_words[left + column]
             letters = all_letters[letter_starts[word] : letter_starts[word + 1]]
@@ -66,7 +69,10 @@ def raise_reading_priors(
                 for opening in range(character_starts[source_words[start]], character_starts[source_words[start] + 1]):
                     if not (spellings.initials[characters[opening]] >> letters[0]) & 1:
                         continue
-                    position, place, reached, length = start, opening, 1, 0
+                    position = start
+                    place = opening
+                    reached = 1
+                    length = 0
                     while reached:
                         reached = _advance(spellings, characters[place], letters, reached)
                         place, length = place + 1, length + 1

@@ -21,10 +21,12 @@ MIN_EXAMPLES = FOLDS = 5
 ROUNDS = 6
 TRUSTED = 0.5  # The share of a category's estimated documents that trains the next round.
 MAX_EXAMPLES = 1000
-SAMPLE_BUDGET, MIN_SAMPLE = 300_000, 1200  # Unlabelled documents, over all categories and for each.
+SAMPLE_BUDGET = 300_000  # Unlabelled documents, over all categories and for each.
+MIN_SAMPLE = 1200
 MAX_GROWTH = 5  # A category's share of all documents, over its share of the labelled ones.
 MAX_RIVALS = 40  # With more categories than this, each is learnt alone.
-MAX_OVERLAP, RIVALRY = 0.15, 0.5
+MAX_OVERLAP = 0.15
+RIVALRY = 0.5
 KEPT_WEIGHTS = 1500  # For a category that is learnt alone.
 
 
@@ -51,9 +53,11 @@ class SelfTraining:
 
     def fit(self, features: Matrix, known: Matrix, on_progress: Callable[[int], object] = int) -> Self:
         """`features` has rows of unit length. `known` is documents by categories, each with 5 positives or more."""
-        random, size = np.random.default_rng(self.random_state), features.shape[0]
+        random = np.random.default_rng(self.random_state)
+        size = features.shape[0]
         order = random.permutation(size)
-        self._features, self._width = rows_of(features), features.shape[1]
+        self._features = rows_of(features)
+        self._width = features.shape[1]
         self._sample = order[: max(MIN_SAMPLE, SAMPLE_BUDGET // max(known.shape[1], 1))]
         by_category = known.T.tocsr()
         self._positives = [
@@ -108,10 +112,8 @@ class SelfTraining:
             is_rare = shares * sampled - known[:sampled].sum(axis=0) < 5  # Too few hidden positives to learn from.
             if done == self._rounds or is_rare.all():
                 break
-            trusted, outside = (
-                scores > _score_at(scores[:sampled], TRUSTED * shares),
-                scores <= _score_at(scores[:sampled], shares),
-            )
+            trusted = scores > _score_at(scores[:sampled], TRUSTED * shares)
+            outside = scores <= _score_at(scores[:sampled], shares)
             costs = np.where(known, 0.9, np.where(trusted, 0.3, np.where(outside, -0.3, 0)))
         # A sample cannot place the cut-off of a rare category, so there a typical example sets it.
         thresholds = np.maximum(
@@ -125,7 +127,8 @@ class SelfTraining:
     def _shares(self, scores: Floats, known: Flags, categories: Ints) -> Floats:
         shares = []
         for column, is_known in zip(scores.T, known.T, strict=True):
-            sample, examples = np.sort(column[: len(self._sample)]), np.sort(column[is_known])[::-1]
+            sample = np.sort(column[: len(self._sample)])
+            examples = np.sort(column[is_known])[::-1]
             recall = np.arange(1, len(examples) + 1) / (len(examples) + 1)
             above = 1 - (np.searchsorted(sample, examples) - 0.5) / len(sample)
             # Higher up the examples are too few to count, and lower down other documents crowd in.
@@ -136,7 +139,8 @@ class SelfTraining:
 def _cross_fit(features: Rows, width: int, rows: Ints, known: Flags, costs: Floats) -> tuple[Floats, Floats]:
     """Each row's score by a model that left it out, and the mean of those models."""
     folds = np.where(known, np.cumsum(known), np.arange(len(rows))) % FOLDS
-    scores, mean = np.empty(len(rows), np.float32), np.zeros(width + 1, np.float32)
+    scores = np.empty(len(rows), np.float32)
+    mean = np.zeros(width + 1, np.float32)
     for fold in range(FOLDS):
         held = folds == fold
         weights, _ = svm.fit(features, width, rows, np.where(held, 0, costs))

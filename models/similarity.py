@@ -35,7 +35,7 @@ def _dots(left: Rows, right: Rows, width: int, left_rows: Ints, right_rows: Ints
                 dense[left_columns[entry]] = 0
 
 
-def best_scores(groups: Ints, scores: Floats, size: int, count: int, floor: float = 0.0) -> Floats:
+def best_scores(groups: Ints, scores: Floats | Ints, size: int, count: int, floor: float = 0.0) -> Floats:
     """Each group's `count` highest distinct scores, best first, padded with `floor`."""
     best = np.full((size, count), floor, np.float32)
     _keep_best(groups.astype(np.int64), scores.astype(np.float32), best)
@@ -45,7 +45,8 @@ def best_scores(groups: Ints, scores: Floats, size: int, count: int, floor: floa
 @kernel
 def _keep_best(groups: Ints, scores: Floats, best: Floats) -> None:
     for entry in range(len(groups)):
-        row, score = best[groups[entry]], scores[entry]
+        row = best[groups[entry]]
+        score = scores[entry]
         if score > row[-1]:
             for place in range(len(row)):
                 if score == row[place]:
@@ -54,7 +55,7 @@ def _keep_best(groups: Ints, scores: Floats, best: Floats) -> None:
                     row[place], score = score, row[place]
 
 
-def rivals(groups: Ints, scores: Floats, count: int, floor: float = 0.0) -> Floats:
+def rivals(groups: Ints, scores: Floats | Ints, count: int, floor: float = 0.0) -> Floats:
     """For each score, the `count` highest others of its group, best first. Copies, which tie, are not rivals."""
     best = best_scores(groups, scores, int(groups.max(initial=0)) + 1, count + 1, floor)[groups]
     return np.where(best[:, :-1] > scores.astype(np.float32)[:, None], best[:, :-1], best[:, 1:])

@@ -11,15 +11,8 @@ from taiyaku.models.word_alignment import Cells
 
 LONGEST = 8  # Target words.
 FEATURES = (
-    "target_linked",  # The mean and the least chance that a target word comes from the source span.
-    "target_least_linked",
-    "target_unexplained",  # The expected number that do not.
-    "source_linked",
-    "source_least_linked",
-    "target_supported",  # The same for the support of dictionaries and readings.
-    "target_least_supported",
-    "source_supported",
-    "source_least_supported",
+    "target_least_linked",  # The least chance that a target word comes from the source span.
+    "target_least_supported",  # The same for the support of dictionaries and readings.
     "left_behind",  # Links from the source span to the words either side of the target one.
     "claimed",  # Links into the target span from other source words.
     "share",  # The target span's share of all the source span's links.
@@ -52,6 +45,7 @@ class Matches(NamedTuple):
     last: Ints
     scores: Floats
     features: Floats
+    support: Floats  # The mean support of dictionaries and readings for the source span's words.
 
 
 def match_spans(
@@ -63,6 +57,7 @@ def match_spans(
         np.zeros(shape, np.int64),
         np.full(shape, -np.inf, np.float32),
         np.zeros((*shape, len(FEATURES)), np.float32),
+        np.zeros(shape, np.float32),
     )
 
     def match(block: slice) -> None:
@@ -77,13 +72,16 @@ def match_spans(
 @kernel
 def _match(links: Links, edges: Edges, weights: Floats, pairs: Ints, firsts: Ints, lasts: Ints, found: Matches) -> None:
     cells, priors, to_source, to_target = links
-    values = np.zeros(len(weights), np.float32)
     for span in range(len(pairs)):
         pair = pairs[span]
         height = cells.source.starts[pair + 1] - cells.source.starts[pair]
-        left, width = cells.target.starts[pair], cells.target.starts[pair + 1] - cells.target.starts[pair]
-        top, size = firsts[span] - cells.source.starts[pair], lasts[span] - firsts[span]
-        linked, supported, claimed = np.zeros(width + 1), np.zeros(width), np.zeros(width)
+        left = cells.target.starts[pair]
+        width = cells.target.starts[pair + 1] - cells.target.starts[pair]
+        top = firsts[span] - cells.source.starts[pair]
+        size = lasts[span] - firsts[span]
+        linked = np.zeros(width + 1)
+        supported = np.zeros(width)
+        claimed = np.zeros(width)
         total = 1e-6
         for row in range(height):
             for column in range(width):
@@ -94,12 +92,14 @@ def _match(links: Links, edges: Edges, weights: Floats, pairs: Ints, firsts: Int
                     total += to_source[cell]
                 else:
                     claimed[column] += to_target[cell]
-        source_linked, source_supported, answered = np.empty(size), np.empty(size), np.empty(size)
+        source_linked = np.empty(size)
+        source_supported = np.empty(size)
+        answered = np.empty(size)
         for start in range(width):
             if linked[start] < 0.1 and linked[start + 1] < 0.3:
                 continue
             source_linked[:] = source_supported[:] = answered[:] = 0
-            link_sum = support_sum = claim_sum = 0.0
+            link_sum = claim_sum = 0.0
             least_link = least_support = 1.0
             shape_score = edges.opening[left + start]
             for end in range(start, min(start + LONGEST, width)):
@@ -109,37 +109,46 @@ def _match(links: Links, edges: Edges, weights: Floats, pairs: Ints, firsts: Int
                 link_sum += linked[end]
                 if shape_score == -np.inf or words - link_sum > 2.5:
                     break
-                support_sum += supported[end]
                 claim_sum += min(claimed[end], 1.0)
-                least_link, least_support = min(least_link, linked[end]), min(least_support, supported[end])
-                values[3] = values[7] = values[15] = 0
-                values[4] = values[8] = 1
+                least_link = min(least_link, linked[end])
+                least_support = min(least_support, supported[end])
+                unanswered = mean_link = mean_support = 0.0
                 for row in range(size):
                     cell = cells.starts[pair] + (top + row) * width + end
                     source_linked[row] = min(1.0, source_linked[row] + max(to_target[cell], to_source[cell]))
                     source_supported[row] = max(source_supported[row], priors[cell])
                     answered[row] = min(1.0, answered[row] + 3 * to_source[cell] + 2 * priors[cell])
-                    values[15] += 1 - answered[row]
-                    values[3] += source_linked[row] / size
-                    values[7] += source_supported[row] / size
-                    values[4], values[8] = min(values[4], source_linked[row]), min(values[8], source_supported[row])
-                if link_sum < 0.25 or values[3] < 0.25:
+                    unanswered += 1 - answered[row]
+                    mean_link += source_linked[row] / size
+                    mean_support += source_supported[row] / size
+                if link_sum < 0.25 or mean_link < 0.25:
                     continue
-                values[0], values[1], values[2] = link_sum / words, least_link, words - link_sum
-                values[5], values[6] = support_sum / words, least_support
-                values[9] = 0
+                left_behind = 0.0
                 if start > 0 and edges.joining[left + start] > -np.inf:
-                    values[9] += linked[start - 1]
+                    left_behind += linked[start - 1]
                 if end + 1 < width and edges.joining[left + end + 1] > -np.inf:
-                    values[9] += linked[end + 1]
-                values[10], values[11], values[12] = claim_sum, link_sum / total, np.log(words)
-                values[13], values[14] = max(words - size - 1, 0), max(size - words, 0)
+                    left_behind += linked[end + 1]
+                surplus_words = float(max(words - size - 1, 0))
+                missing_words = float(max(size - words, 0))
+                values = (  # In the order of FEATURES.
+                    least_link,
+                    least_support,
+                    left_behind,
+                    claim_sum,
+                    link_sum / total,
+                    np.log(words),
+                    surplus_words,
+                    missing_words,
+                    unanswered,
+                )
                 score = shape_score + edges.closing[left + end]
                 for feature in range(len(weights)):
                     score += weights[feature] * values[feature]
                 place = found.scores[span].argmin()
                 if score > found.scores[span, place]:
-                    found.first[span, place], found.last[span, place] = left + start, left + end + 1
+                    found.first[span, place] = left + start
+                    found.last[span, place] = left + end + 1
                     found.scores[span, place] = score
+                    found.support[span, place] = mean_support
                     for feature in range(len(weights)):
                         found.features[span, place, feature] = values[feature]

@@ -35,10 +35,12 @@ def train(features: Rows, rows: Ints, costs: Floats, duals: Floats, weights: Flo
             cost, dual = costs[place], duals[place]
             if resting[place] and epoch % 8:
                 continue
-            first, last = np.uint64(starts[rows[place]]), np.uint64(starts[rows[place] + 1])
+            first = np.uint64(starts[rows[place]])
+            last = np.uint64(starts[rows[place] + 1])
             wanted = np.float32(0)
             if cost != 0:
-                score, label = np.float32(BIAS) * weights[-1], np.float32(1 if cost > 0 else -1)
+                score = np.float32(BIAS) * weights[-1]
+                label = np.float32(1 if cost > 0 else -1)
                 for entry in range(first, last):
                     score += weights[np.uint32(columns[entry])] * values[entry]
                 slack = 0.5 / abs(cost)
@@ -53,8 +55,9 @@ def train(features: Rows, rows: Ints, costs: Floats, duals: Floats, weights: Flo
                 duals[place] = wanted
 
 
-def fit(features: Rows, width: int, rows: Ints, costs: Floats, epochs: int = 5) -> tuple[Floats, Floats]:
+def fit(features: Rows, width: int, rows: Ints, costs: Floats | Ints, epochs: int = 5) -> tuple[Floats, Floats]:
     """Trains from zero. Returns the weights and the duals, which are nonzero for the support vectors."""
-    weights, duals = np.zeros(width + 1, np.float32), np.zeros(len(rows), np.float32)
+    weights = np.zeros(width + 1, np.float32)
+    duals = np.zeros(len(rows), np.float32)
     train(features, rows, costs.astype(np.float32), duals, weights, epochs)
     return weights, duals

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from taiyaku.models.arrays import Floats, Ints, Rows, owners, spread, starts_of
+from taiyaku.models.arrays import Floats, Ints, Numbers, Rows, owners, spread, starts_of
 from taiyaku.models.jit import kernel
 from taiyaku.models.parallel import run_blocks
 
@@ -16,7 +16,10 @@ BLOCK = 512  # Pairs.
 UNLINKED = 0.25  # The chance that a word translates nothing.
 PRIOR_WEIGHT = 1.5  # A dictionary entry is worth this many observations.
 # The chance of moving one word back, staying, or moving one or two on; the rest is spread over the sentence.
-BACK, STAY, NEXT, SKIP = 0.14, 0.12, 0.26, 0.04
+BACK = 0.14
+STAY = 0.12
+NEXT = 0.26
+SKIP = 0.04
 
 
 class Side(NamedTuple):
@@ -65,7 +68,8 @@ class Cells(NamedTuple):
     def word_pairs(self) -> tuple[Ints, int]:
         """Numbers the distinct pairs of words. Returns each cell's number, and how many there are."""
         numbers = np.empty(self.starts[-1], np.int32)
-        order, pairs = np.argsort(self.source.words, kind="stable"), owners(self.source.starts)
+        order = np.argsort(self.source.words, kind="stable")
+        pairs = owners(self.source.starts)
         return numbers, _number_word_pairs(self, order, pairs, int(self.target.words.max(initial=0)) + 1, numbers)
 
 
@@ -74,10 +78,12 @@ def _number_word_pairs(cells: Cells, order: Ints, pairs: Ints, target_words: int
     latest = np.full(target_words, -1, np.int32)
     count = first_of_word = 0
     for place in range(len(order)):
-        position, pair = order[place], pairs[order[place]]
+        position = order[place]
+        pair = pairs[order[place]]
         if place and cells.source.words[position] != cells.source.words[order[place - 1]]:
             first_of_word = count
-        first, width = cells.target.starts[pair], cells.target.starts[pair + 1] - cells.target.starts[pair]
+        first = cells.target.starts[pair]
+        width = cells.target.starts[pair + 1] - cells.target.starts[pair]
         row = cells.starts[pair] + (position - cells.source.starts[pair]) * width
         for column in range(width):
             word = cells.target.words[first + column]
@@ -89,7 +95,9 @@ def _number_word_pairs(cells: Cells, order: Ints, pairs: Ints, target_words: int
 
 
 @kernel
-def raise_priors(cells: Cells, table: Rows, items: tuple[Ints, Ints, Ints, Ints], priors: Floats, scale: float) -> None:
+def raise_priors(
+    cells: Cells, table: Rows, items: tuple[Ints, Ints, Ints, Ints], priors: Numbers, scale: float
+) -> None:
     """The source words firsts[i]:lasts[i] of pairs[i] are the table's row units[i]: enters its strengths, times `scale`."""
     pairs, firsts, lasts, units = items
     starts, terms, strengths = table
@@ -98,7 +106,8 @@ def raise_priors(cells: Cells, table: Rows, items: tuple[Ints, Ints, Ints, Ints]
         pair, unit = pairs[item], units[item]
         for entry in range(starts[unit], starts[unit + 1]):
             dense[terms[entry]] = strengths[entry] * scale
-        first, width = cells.target.starts[pair], cells.target.starts[pair + 1] - cells.target.starts[pair]
+        first = cells.target.starts[pair]
+        width = cells.target.starts[pair + 1] - cells.target.starts[pair]
         for column in range(width):
             strength = dense[cells.target.words[first + column]]
             for position in range(firsts[item], lasts[item] if strength > 0 else 0):
@@ -132,7 +141,8 @@ def forward_backward(odds: Floats, posteriors: Floats) -> None:
             at[s + 2] = (posteriors[target, s] + UNLINKED * at[s + 2]) * scale
     ahead = np.ones(sources)
     for target in range(targets - 1, -1, -1):
-        total, scale = 0.0, scales[target]
+        total = 0.0
+        scale = scales[target]
         for s in range(sources):
             posteriors[target, s] *= ahead[s] * scale
             at[s + 2] = (1 - UNLINKED) * odds[target, s] * ahead[s]

@@ -85,7 +85,7 @@ def test_the_best_span(random):
     height, width = cells.source.starts[1], cells.target.starts[1]
     to_source = random.uniform(0.55, 1, (height, width)).astype(np.float32)
     edges = Edges(*random.normal(size=(3, width)).astype(np.float32))
-    weights = np.array([{"target_linked": 2, "words": 1}.get(name, 0) for name in FEATURES], np.float32)
+    weights = np.array([{"target_least_linked": 2, "words": 1}.get(name, 0) for name in FEATURES], np.float32)
     zero = np.zeros(1, np.int64)
     found = match_spans(
         Links(cells, to_source.ravel(), to_source.ravel(), to_source.ravel()), edges, weights, zero, zero, zero + 1
@@ -94,7 +94,7 @@ def test_the_best_span(random):
         (a, b): edges.opening[a]
         + edges.joining[a + 1 : b].sum()
         + edges.closing[b - 1]
-        + 2 * to_source[0, a:b].mean()
+        + 2 * to_source[0, a:b].min()
         + np.log(b - a)
         for a, b in combinations(range(width + 1), 2)
     }

@@ -7,24 +7,52 @@ import zipfile
 import pytest
 from helpers import ROOT, taiyaku
 
+from taiyaku import miner
+from taiyaku.miner.workspace.signatures import code_files
+
 ROOMS = ["models", "indexer", "miner"]
+# Each imports only from itself and from those before it.
+ORDER = [
+    "models",
+    *(f"indexer.{name}" for name in "errors progress workers languages storage".split()),
+    "indexer",
+    *(
+        f"miner.{name}"
+        for name in "errors workspace context alignment stages query runner reviewing exporting api".split()
+    ),
+]
 
 
-@pytest.mark.parametrize(
-    ("place", "allowed"), [("models", ROOMS[:1]), ("indexer", ROOMS[:2]), ("miner", ROOMS), ("cli.py", ROOMS[2:])]
-)
-def test_imports_run_one_way(place, allowed):
-    imported = set()
-    for path in [ROOT / place] if place == "cli.py" else (ROOT / place).rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
-                imported |= {
-                    (prefix + name.name).split(".")[1]
-                    for name in node.names
-                    if (prefix + name.name).startswith("taiyaku.")
-                }
-    assert imported and imported <= set(allowed)
+def imports_of(place):
+    path = ROOT / place.replace(".", "/")
+    for file in path.rglob("*.py") if path.is_dir() else [path.with_suffix(".py")]:
+        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("taiyaku."):
+                yield from (f"{node.module}.{name.name}".removeprefix("taiyaku.") for name in node.names)
+
+
+@pytest.mark.parametrize("place", ORDER)
+def test_imports_run_one_way(place):
+    allowed = tuple(f"{earlier}." for earlier in ORDER[: ORDER.index(place) + 1])
+    assert [name for name in imports_of(place) if not name.startswith(allowed)] == []
+
+
+def test_every_package_of_the_miner_has_its_place_in_the_order():
+    assert {f"miner.{path.parent.name}" for path in ROOT.glob("miner/*/__init__.py")} <= set(ORDER)
+
+
+def test_the_command_line_knows_only_the_public_names():
+    assert {name.removeprefix("miner.") for name in imports_of("cli")} <= set(miner.__all__)
+
+
+def test_the_miner_knows_engines_only_through_their_interface():
+    used = {name.split(".")[2] for name in imports_of("miner") if name.startswith("indexer.engines.")}
+    assert used == {"protocol", "opening", "settings"}
+
+
+def test_signatures_cover_all_the_code_and_weights():
+    own = {path.name for room in ROOMS for path in (ROOT / room).rglob("*.*") if path.suffix in (".py", ".json")}
+    assert own <= {path.name for path in code_files()}
 
 
 def test_the_wheel_is_whole_and_imports_beside_a_users_models_py(tmp_path):

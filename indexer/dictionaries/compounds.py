@@ -29,7 +29,8 @@ def runs(corpus: Corpus, usable: Flags, longest: int, opening: Flags | None = No
     continues[corpus.sentence_starts] = False
     starts = np.flatnonzero(inside & continues[1:])
     size = len(usable)
-    words, rows = np.arange(size)[:, None], corpus.tokens[starts].astype(np.int64)
+    words = np.arange(size)[:, None]
+    rows = corpus.tokens[starts].astype(np.int64)
     for length in range(2, longest + 1):
         going_on = continues[starts + length - 1]
         starts = starts[going_on]

@@ -27,8 +27,10 @@ Strengths = dict[int, float]  # English term numbers, each with a strength from 
 LONGEST_COMPOUND = 4  # Words.
 KATAKANA = re.compile("[ァ-ヺ][ァ-ヺー]{2,}")
 KANJI = re.compile("[一-鿿々]{2,}")
-SENSE_DECAY, GLOSS_DECAY = 0.75, 0.9
-MAX_SENSES, MAX_GLOSSES = 6, 6
+SENSE_DECAY = 0.75
+GLOSS_DECAY = 0.9
+MAX_SENSES = 6
+MAX_GLOSSES = 6
 PART_STRENGTH = 0.25  # For the parts of a word that no dictionary has, such as 寺 in 仁和寺.
 LOAN_LIKENESS = 55  # Percent.
 MANY_TOKENS = 500_000  # Enough to repay a second process.
@@ -80,7 +82,8 @@ class Translator:
     def translate(self, ja: Corpus) -> Translation:
         readings = romanisation.reading_keys(ja.vocabulary.readings)
         with in_background(lambda: self._compounds(ja, readings), len(ja.tokens) > MANY_TOKENS) as found:
-            words, (compounds, (starts, lengths, numbers)) = self._table(self._words(ja, readings)), found()
+            words = self._table(self._words(ja, readings))
+            (compounds, (starts, lengths, numbers)) = found()
         return Translation(ja, sparse.vstack([words, compounds], "csr"), starts, lengths, numbers + words.shape[0])
 
     def _compounds(self, ja: Corpus, readings: list[str]) -> tuple[Matrix, Ints]:
@@ -227,7 +230,8 @@ def _raise(strengths: Strengths, terms: Iterable[int], strength: float) -> None:
 def _romaji_index(en: Corpus) -> dict[str, set[int]]:
     """The English terms that could be romanised Japanese, by sound: Kyoto, and also both halves of Ninna-ji."""
     surfaces = [surface.strip() for surface in en.vocabulary.surfaces]
-    keys, terms = romanisation.romaji_keys(surfaces), en.word_terms.tolist()
+    keys = romanisation.romaji_keys(surfaces)
+    terms = en.word_terms.tolist()
     spoken = np.array([bool(romanisation.SYLLABLES.fullmatch(key)) for key in keys], bool)
     spoken &= np.array(list(map(str.isalpha, surfaces)), bool)
     foreign = spoken & np.isin(en.tags, (Tag.NAME, Tag.FOREIGN))

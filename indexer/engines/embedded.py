@@ -71,7 +71,8 @@ def _write_postings(source: Source) -> None:
     order = np.argsort(corpus.days, kind="stable")
     keys = hashes(corpus.terms)
     by_key = np.argsort(keys)
-    counts, ranks = corpus.term_counts, np.argsort(by_key).astype(np.int32)
+    counts = corpus.term_counts
+    ranks = np.argsort(by_key).astype(np.int32)
     frequencies = counts.data.clip(max=2**16 - 1).astype(np.uint16)
     postings = sparse.csr_array((frequencies, ranks[counts.indices], counts.indptr), shape=counts.shape)[order].tocsc()
     with atomic_write(source.folder / "postings") as folder:
@@ -107,14 +108,17 @@ class _Segment:
         weights = idf[matrix.indices] * bm25.query_weight(matrix.data)
         starts = np.append(0, np.cumsum(terms >= 0))[matrix.indptr]
         weighted = (starts, terms[terms >= 0].astype(np.int32), weights[terms >= 0].astype(np.float32))
-        own, wanted = sparse.csr_array((self._source.size, 1)), sparse.csr_array((len(queries), 1))
+        own = sparse.csr_array((self._source.size, 1))
+        wanted = sparse.csr_array((len(queries), 1))
         if queries.categories is not None:
             corpus = self._source.corpus
             numbers = {name: number for number, name in enumerate(corpus.category_names)}
             # A category that this source lacks must still count as a filter, so it gets a number of its own.
             columns = np.array([numbers.get(name, len(numbers)) for name in queries.category_names], np.int32)
-            rows, shape = owners(queries.categories.indptr), (len(queries), len(numbers) + 1)
-            own, wanted = corpus.lineages, count_matrix(rows, columns[queries.categories.indices], shape)
+            rows = owners(queries.categories.indptr)
+            shape = (len(queries), len(numbers) + 1)
+            own = corpus.lineages
+            wanted = count_matrix(rows, columns[queries.categories.indices], shape)
         norms = bm25.length_norm(self.lengths, mean_length)
         self.arguments = (
             self._postings,

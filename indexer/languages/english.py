@@ -54,7 +54,8 @@ def describe(surface: str) -> Word:
     lemma, term, tag = _analyse(fold(written))
     # US, IT and WHO are names, and May is a month.
     if tag == Tag.FUNCTION and (written == "May" or (len(written) > 1 and written.isalpha() and written.isupper())):
-        term, tag = lemma, Tag.NAME
+        term = lemma
+        tag = Tag.NAME
     elif tag > Tag.NUMBER and written[0].isupper():
         tag = Tag.NAME
     return surface, lemma, "", term, int(tag)

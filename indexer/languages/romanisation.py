@@ -68,9 +68,7 @@ def skeletons(spellings: Sequence[str]) -> list[str]:
 
 def loan_likeness(katakana: Sequence[str], english: Sequence[str]) -> list[float]:
     """From 0 to 1 for each pair, mostly by their consonants."""
-    spoken, spelt = (
-        loan_spellings(romanise(katakana)),
-        rewrite(list(map(one_line, map(fold, english))), OTHER_SOUNDS[0] + LOAN),
-    )
+    spoken = loan_spellings(romanise(katakana))
+    spelt = rewrite(list(map(one_line, map(fold, english))), OTHER_SOUNDS[0] + LOAN)
     forms = zip(spoken, spelt, skeletons(spoken), skeletons(spelt), strict=True)
     return [(ratio(a, b) + 2 * ratio(a_bones, b_bones)) / 300 for a, b, a_bones, b_bones in forms]

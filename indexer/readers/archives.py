@@ -6,7 +6,8 @@ from pathlib import Path
 from taiyaku.indexer.errors import InputError
 
 MAX_EXPANDED = 2 << 30  # Bytes.
-MAX_RATIO, RATIO_FROM = 200, 50 << 20
+MAX_RATIO = 200
+RATIO_FROM = 50 << 20
 
 
 def check_expansion(path: Path) -> None:

@@ -31,7 +31,8 @@ class Unreadable(InputError):
 
 
 def _whole(path: Path, encoding: str | None, limit: int = MAX_DOCUMENT) -> str:
-    lines, size = [], 0
+    lines = []
+    size = 0
     for number, line in numbered_lines(path, encoding):
         lines.append(line)
         if (size := size + len(line)) > limit:
@@ -144,7 +145,8 @@ def _pdf(path: Path, encoding: str | None) -> Fields:
     from taiyaku.indexer.languages.english import lemmas_of
 
     pages: list[str] = []
-    size, is_titled = 0, False
+    size = 0
+    is_titled = False
     try:
         with pypdfium2.PdfDocument(path) as document:
             for page in document:

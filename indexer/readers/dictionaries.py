@@ -67,7 +67,7 @@ def table_pairs(
         first, second = (FORMULA_GUARD.sub("", cells[column]) if column < len(cells) else "" for column in columns)
         if len(cells) <= max(columns) and not cells[0].startswith("#"):
             raise InputError(
-                f"{path}, line {number}: the row needs both a {' and an '.join(map(LANGUAGE_NAMES.__getitem__, sides))} column"
+                f"{path}, line {number}: the row needs both a {' and an '.join([LANGUAGE_NAMES[side] for side in sides])} column"
             )
         is_refused = any(plain_name(cells[column]) in REFUSALS for column in marks if column < len(cells))
         if (first or second) and len(cells) > max(columns) and (forbidden or not is_refused):
@@ -94,6 +94,6 @@ def pair_columns(path: Path, head: list[list[str]], sides: Sides) -> tuple[int, 
     ja = next((column for column, count in enumerate(japanese) if 2 * count >= len(body)), None)
     en = next((column for column, count in enumerate(latin) if 2 * count >= len(body) and column != ja), None)
     if ja is None or en is None or "en" not in sides:
-        names = " and an ".join(map(LANGUAGE_NAMES.__getitem__, sides))
+        names = " and an ".join([LANGUAGE_NAMES[side] for side in sides])
         raise InputError(f'{path}, line 1: cannot find a {names} column; head them "{sides[0]}" and "{sides[1]}"')
     return (start, en, ja) if sides[0] == "en" else (start, ja, en)

@@ -11,7 +11,6 @@ import msgspec
 
 from taiyaku.indexer.errors import InputError
 from taiyaku.indexer.languages.scripts import one_line, usual_width
-from taiyaku.indexer.readers.folders import files_of
 from taiyaku.indexer.readers.headers import (
     LANGUAGE_COLUMNS,
     language_named,
@@ -20,8 +19,11 @@ from taiyaku.indexer.readers.headers import (
 from taiyaku.indexer.readers.jsonl import read_objects
 from taiyaku.indexer.readers.tables import TABLES, rows_under, sheets, take_header
 from taiyaku.indexer.readers.text import kind_of
+from taiyaku.indexer.storage.folders import files_of
 
-MAX_KEYWORDS, MAX_KEYWORD_LENGTH, MAX_LIST_LENGTH = 200, 500, 5000
+MAX_KEYWORDS = 200
+MAX_KEYWORD_LENGTH = 500
+MAX_LIST_LENGTH = 5000
 OTHER_COLUMNS = {
     "id": ("id", "doi", "論文id", "番号"),
     "abstract": [
@@ -92,7 +94,9 @@ class _Record(msgspec.Struct, gc=False):
 
 
 def _json(path: Path, encoding: str | None) -> Iterator[tuple[str, KeywordList]]:
-    named, file, file_name = cache(language_named), str(path), path.name
+    named = cache(language_named)
+    file = str(path)
+    file_name = path.name
     shape = 'a record like {"keywords": {"ja": ["金利"], "en": ["interest rate"]}}'
     for number, record in read_objects(path, encoding, _Record, shape):
         keywords, cells = {}, {}

@@ -8,11 +8,11 @@ from pathlib import Path
 from taiyaku.indexer.errors import InputError
 from taiyaku.indexer.readers.articles import READERS, Unreadable
 from taiyaku.indexer.readers.dates import date_in_name
-from taiyaku.indexer.readers.folders import walk
 from taiyaku.indexer.readers.jsonl import read_objects
 from taiyaku.indexer.readers.records import FIELD_NAMES, Columns, category_paths, recognise, to_document
 from taiyaku.indexer.readers.tables import TABLES, rows_under, sheets, take_header
 from taiyaku.indexer.readers.text import kind_of
+from taiyaku.indexer.storage.folders import walk
 from taiyaku.indexer.text.documents import Document, Skipped
 
 JSON_LINES = (".jsonl", ".ndjson", ".json")

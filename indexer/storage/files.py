@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 import xxhash
 
-from taiyaku.indexer.readers.folders import walk
+from taiyaku.indexer.storage.folders import walk
 
 UNFINISHED = ".unfinished-"
 SEAL = "seal.json"

@@ -48,7 +48,8 @@ class StringTable:
         order = np.argsort(keys)
         encoded = list(map(str.encode, entries.values()))
         values = [encoded[entry] for entry in order.tolist()]
-        starts, text = starts_of(list(map(len, values))), np.frombuffer(b"".join(values), np.uint8)
+        starts = starts_of(list(map(len, values)))
+        text = np.frombuffer(b"".join(values), np.uint8)
         save_arrays(folder, **{f"{name}-keys": keys[order], f"{name}-starts": starts, f"{name}-text": text})
 
     def get_all(self, keys: Sequence[str]) -> dict[str, str]:

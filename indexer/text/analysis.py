@@ -90,7 +90,9 @@ class SourceAnalysis:
 
 def tokenise_all(batches: Iterator[Batch], language: Language) -> Iterator[Tokenised]:
     """A source too small to repay worker processes is tokenised here."""
-    work, head, size = partial(tokenise, job=uuid.uuid4().hex), [], 0
+    work = partial(tokenise, job=uuid.uuid4().hex)
+    head = []
+    size = 0
     for batch in batches:
         head.append(batch)
         if (size := size + sum(len(text) + 10 for _, text in batch)) > SMALL_SOURCE[language]:

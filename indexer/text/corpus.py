@@ -62,7 +62,9 @@ class Corpus:
         """Numbers words by first appearance, so the result does not depend on how the text was cut into parts."""
         numbers = Numbering()
         renumbered: dict[str, Ints] = {}
-        tokens, sentences, passages = [np.empty(0, np.int32)], [np.empty(0, np.int64)], [np.empty(0, np.int64)]
+        tokens = [np.empty(0, np.int32)]
+        sentences = [np.empty(0, np.int64)]
+        passages = [np.empty(0, np.int64)]
         for part in parts:
             earlier = renumbered.get(part.tokeniser, tokens[0]) if part.tokeniser else tokens[0]
             renumbered[part.tokeniser] = np.append(earlier, numbers.of(part.words))
@@ -128,14 +130,14 @@ class Corpus:
         """Documents by `category_names`, as the user filed them."""
         numbers = {name: number for number, name in enumerate(self.category_names)}
         distinct = {paths: row for row, paths in enumerate(dict.fromkeys(self.catalogue.categories))}
-        matrix = membership_matrix((map(numbers.__getitem__, paths) for paths in distinct), len(numbers))
+        matrix = membership_matrix(([numbers[path] for path in paths] for paths in distinct), len(numbers))
         return matrix[np.array([distinct[paths] for paths in self.catalogue.categories], np.int64)]
 
     @cached_property
     def ancestors(self) -> Matrix:
         """Categories by categories: each one's path from the root, itself included."""
         numbers = {name: number for number, name in enumerate(self.category_names)}
-        return membership_matrix((map(numbers.__getitem__, lineage(name)) for name in numbers), len(numbers))
+        return membership_matrix(([numbers[path] for path in lineage(name)] for name in numbers), len(numbers))
 
     @cached_property
     def lineages(self) -> Matrix:
@@ -192,13 +194,13 @@ class Corpus:
         return np.asarray(sentences < self.passage_starts[PASSAGES * self.documents_of(sentences) + BODY])
 
     def text(self, first_token: int, last_token: int) -> str:
-        return "".join(map(self.vocabulary.surfaces.__getitem__, self.tokens[first_token:last_token].tolist()))
+        return "".join([self.vocabulary.surfaces[word] for word in self.tokens[first_token:last_token].tolist()])
 
     def sentences(self, first: Ints, last: Ints) -> list[str]:
         """The sentences first[i]:last[i], each range on one line."""
         spans = list(zip(self.sentence_starts[first].tolist(), self.sentence_starts[last].tolist(), strict=True))
         texts = {span: one_line(self.text(*span)) for span in set(spans)}
-        return list(map(texts.__getitem__, spans))
+        return [texts[span] for span in spans]
 
     def passage(self, document: int, which: int) -> str:
         first, last = self.passage_starts[PASSAGES * document + which :][:2]

@@ -24,10 +24,8 @@ def analyse_keywords(language: str, keywords: Sequence[str]) -> Corpus:
 
         numbers = Numbering()
         cut = [[numbers[word] for word in words] for words in segment(keywords, dictionary().get_all)]
-        tokens, lengths = (
-            np.array([number for words in cut for number in words], np.int32),
-            np.array(list(map(len, cut))),
-        )
+        tokens = np.array([number for words in cut for number in words], np.int32)
+        lengths = np.array(list(map(len, cut)))
         catalogue = Catalogue([""] * len(cut), [UNDATED] * len(cut), [()] * len(cut))
         corpus = Corpus.assemble([Tokenised(list(numbers), tokens, lengths, np.tile([0, 1, 0], len(cut)))], catalogue)
     else:
@@ -46,7 +44,8 @@ def analyse_keywords(language: str, keywords: Sequence[str]) -> Corpus:
 
 def repeat_keywords(distinct: Corpus, numbers: Ints) -> Corpus:
     """The sentences `numbers` of a corpus of keywords, in that order."""
-    first, last = distinct.sentence_starts[numbers], distinct.sentence_starts[numbers + 1]
+    first = distinct.sentence_starts[numbers]
+    last = distinct.sentence_starts[numbers + 1]
     return replace(distinct, tokens=distinct.tokens[spread(first, last)], sentence_starts=starts_of(last - first))
 
 
@@ -66,6 +65,6 @@ def word_sounds(language: str, vocabulary: Vocabulary) -> list[str]:
 
 def spoken(word_sounds: list[str], keywords: Corpus) -> list[str]:
     """Each keyword as it sounds, less any bracketed note, in letters that both languages can share."""
-    pieces = list(map(word_sounds.__getitem__, keywords.tokens.tolist()))
+    pieces = [word_sounds[word] for word in keywords.tokens.tolist()]
     whole = ["".join(pieces[begin:end]) for begin, end in pairwise(keywords.sentence_starts.tolist())]
     return romanisation.loan_spellings(romanisation.rewrite(whole, [("(?<=.)[(（].*", "")]))

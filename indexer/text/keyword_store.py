@@ -53,7 +53,9 @@ class StoredLists(NamedTuple):
 
 class _GrowingColumn:
     def __init__(self) -> None:
-        self._known, self._numbers, self._lengths = Numbering(), array("i"), array("i")
+        self._known = Numbering()
+        self._numbers = array("i")
+        self._lengths = array("i")
         self._waiting: list[str] = []
 
     def add(self, keywords: list[str]) -> None:
@@ -79,12 +81,12 @@ def store_lists(records: Iterable[tuple[str, KeywordList]], folder: Path) -> tup
     abstracts: dict[str, list[str]] = {language: [] for language in PARTNERS}
     skipped = []
     for place, record in track(records, "Reading keyword lists", unit="records"):
-        english, filled = record.keywords.get("en"), list(filter(record.keywords.get, PARTNERS))
+        english = record.keywords.get("en")
+        filled = list(filter(record.keywords.get, PARTNERS))
         if not english or not filled:
             empty = [language for language in PARTNERS if language in record.keywords] or PARTNERS
-            skipped.append(
-                f"{place}: no {' or '.join(map(LANGUAGE_NAMES.__getitem__, empty if english else ['en']))} keywords"
-            )
+            names = [LANGUAGE_NAMES[language] for language in (empty if english else ["en"])]
+            skipped.append(f"{place}: no {' or '.join(names)} keywords")
             continue
         for language in filled:
             columns[language][0].add(record.keywords[language])

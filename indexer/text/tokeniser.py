@@ -14,7 +14,7 @@ from taiyaku.indexer.languages import english, japanese
 from taiyaku.indexer.languages.scripts import usual_width
 from taiyaku.indexer.languages.words import Tokenised, Word
 from taiyaku.indexer.text.documents import Language
-from taiyaku.models.arrays import spread, starts_of
+from taiyaku.models.arrays import Ints, spread, starts_of
 
 MAX_SENTENCE = 200  # Words. Longer stretches are cut, which bounds the cost of aligning them.
 TERMINALS = frozenset("。．！？.!?")
@@ -23,7 +23,8 @@ ABBREVIATION = re.compile(
     r"[A-Z]|Mrs?|Ms|Dr|Prof|St|Mt|No|Vol|Jr|Sr|Inc|Co|Corp|Ltd|Gen|Sen|Rep|Gov|Rev|Fig|vs|e\.g|i\.e"
 )
 TERMINAL, FULL_STOP, CLOSER, OPENER, ABBREVIATED, NEW_LINE = (1 << bit for bit in range(6))
-SPACE_AFTER_SPACE, LONE_SPACE = re.compile(r" (?<=\s )"), re.compile(r" (?<=\S )")
+SPACE_AFTER_SPACE = re.compile(r" (?<=\s )")
+LONE_SPACE = re.compile(r" (?<=\S )")
 MAX_REMEMBERED = 600_000  # Chunks.
 
 _local = local()
@@ -39,7 +40,8 @@ def warm_up(language: Language) -> None:
 def tokenise(texts: Sequence[tuple[Language, str]], job: str) -> Tokenised:
     """Within one job, each thread or process describes a word only the first time it meets it."""
     if getattr(_local, "job", None) != job or len(_local.tokeniser) > MAX_REMEMBERED:
-        _local.job, _local.tokeniser = job, Tokeniser()
+        _local.job = job
+        _local.tokeniser = Tokeniser()
     tokeniser: Tokeniser = _local.tokeniser
     return tokeniser.tokenise(texts)
 
@@ -55,7 +57,8 @@ class Tokeniser(dict[Any, int]):
         self._english: dict[str, int] = {}
         self._new: list[Word] = []
         self._roles = array("B")  # For each word, its part in ending a sentence.
-        self._chunk_words, self._chunk_starts = array("i"), array("i", [0])
+        self._chunk_words = array("i")
+        self._chunk_starts = array("i", [0])
         self._sudachi: Any = None
 
     def __missing__(self, chunk: str | tuple[str]) -> int:
@@ -82,18 +85,21 @@ class Tokeniser(dict[Any, int]):
             if text := written and usual_width(written).replace("\r\n", "\n").replace("\r", "\n").strip():
                 chunks += self._japanese(text) if language == "ja" else map(self.__getitem__, _chunks(text))
             text_starts.append(len(chunks))
-        numbers, bounds = np.array(chunks, np.int32), np.array(self._chunk_starts, np.int32)
+        numbers = np.array(chunks, np.int32)
+        bounds = np.array(self._chunk_starts, np.int32)
         before = starts_of(np.diff(bounds)[numbers])
         tokens = np.array(self._chunk_words, np.int32)[spread(bounds[numbers], bounds[numbers + 1])]
         starts = _sentence_starts(np.array(self._roles, np.uint8)[tokens], before[text_starts])
-        words, self._new = self._new, []
+        words = self._new
+        self._new = []
         return Tokenised(
             words, tokens, np.diff(starts), np.diff(np.searchsorted(starts, before[text_starts])), self._name
         )
 
     def _japanese(self, text: str) -> list[int]:
         self._sudachi = self._sudachi or japanese.new_tokenizer()
-        numbers, known = [], self.get
+        numbers = []
+        known = self.get
         for piece in japanese.pieces(text):
             for morpheme in self._sudachi.tokenize(piece):
                 if (number := known(key := (morpheme.word_id(), morpheme.surface()))) is None:
@@ -119,17 +125,18 @@ def _chunks(text: str) -> list[Any]:
 
 def _role(surface: str) -> int:
     word = surface.strip()
-    return (
-        TERMINAL * (word in TERMINALS)
-        | FULL_STOP * (word in ("。", "！", "？"))
-        | CLOSER * (surface in CLOSERS)
-        | OPENER * (surface[:1].isspace() and not word[:1].islower())
-        | ABBREVIATED * (len(word) < 5 and bool(ABBREVIATION.fullmatch(word)))
-        | NEW_LINE * ("\n" in surface)
-    )
+    roles = {
+        TERMINAL: word in TERMINALS,
+        FULL_STOP: word in ("。", "！", "？"),
+        CLOSER: surface in CLOSERS,
+        OPENER: surface[:1].isspace() and not word[:1].islower(),
+        ABBREVIATED: len(word) < 5 and bool(ABBREVIATION.fullmatch(word)),
+        NEW_LINE: "\n" in surface,
+    }
+    return sum(role for role, applies in roles.items() if applies)
 
 
-def _sentence_starts(roles: NDArray[np.uint8], text_starts: NDArray[np.int64]) -> NDArray[np.int64]:
+def _sentence_starts(roles: NDArray[np.uint8], text_starts: Ints) -> Ints:
     padded = np.concatenate([np.zeros(2, np.uint8), roles])
 
     def where(role: int, back: int = 0) -> NDArray[np.bool_]:

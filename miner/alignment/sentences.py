@@ -17,18 +17,21 @@ from taiyaku.models.arrays import (
     logistic,
     maximum_within,
     owners,
+    select_rows,
     spread,
     starts_of,
 )
 from taiyaku.models.pairing import compete
 from taiyaku.models.parallel import map_blocks
 from taiyaku.models.similarity import pair_dots
+from taiyaku.models.weights import Signals, Weights, fits, weigh
 
 BLOCK = 512  # Document pairs.
 REACH = 150  # Sentences either side of the diagonal; the bound keeps very long documents linear.
 MIN_COSINE = 0.07
 MIN_PROBABILITY = 0.05  # Loosely related sentences still share terms.
 LOOSE_COSINE = 0.1
+USUAL_LOG_RATIO = 0.1  # Of a Japanese sentence's words to its translation's.
 MERGE_GAIN = 0.04  # In cosine.
 
 
@@ -42,7 +45,7 @@ class SentencePairs(NamedTuple):
     probabilities: Floats
 
     def select(self, rows: Ints | Flags) -> Self:
-        return type(self)(*(column[rows] for column in self))
+        return select_rows(self, rows)
 
 
 def pair_sentences(context: StageContext, ja_documents: Ints, en_documents: Ints) -> SentencePairs:
@@ -74,39 +77,66 @@ class _Sentences:
         return np.where(together & (near != sentences), near, -1)
 
 
+class SentenceCandidates:
+    """Every two sentences of the same pair of documents that have enough in common, and what speaks for them."""
+
+    def __init__(self, context: StageContext, ja_documents: Ints, en_documents: Ints) -> None:
+        space = context.space
+        self.ja_side, self.en_side = _Sentences(context.ja, ja_documents), _Sentences(context.en, en_documents)
+        self.ja_counts = context.translation.count_units(*self.ja_side.tokens)
+        self.en_counts = context.en.count_terms(*self.en_side.tokens)
+        self.ja_vectors = space.source_vectors(self.ja_counts)
+        self.en_vectors = space.target_vectors(self.en_counts)
+        ja, en = _candidates(self.ja_side, self.en_side)
+        cosines = pair_dots(self.ja_vectors, self.en_vectors, ja, en)
+        titles = self.ja_side.is_title[ja] & self.en_side.is_title[en]
+        kept = (cosines >= MIN_COSINE) | titles
+        self.ja, self.en = ja[kept], en[kept]
+        self.cosines, self.titles = cosines[kept], titles[kept]
+        compared = self.ja_counts, self.en_counts, self.ja, self.en
+        covered, total = space.target_coverage(*compared)
+        lengths = np.log((self.ja_counts.sum(axis=1)[self.ja] + 3) / (self.en_counts.sum(axis=1)[self.en] + 3))
+        self._signals: Signals = {
+            "bias": np.ones(len(self.ja), np.float32),
+            "cosine": self.cosines,
+            "target_coverage": covered / total,
+            "source_coverage": space.source_coverage(*compared),
+            "titles": self.titles,
+            "length_gap": np.abs(lengths - USUAL_LOG_RATIO),
+        }
+
+    def odds(self, weights: Weights) -> Floats:
+        """Log odds, once the order of the sure pairs and each sentence's other options are counted in."""
+        logits = weigh(self._signals, weights)
+        sure = compete(self.ja, self.en, logits) > 0
+        agreement = _in_order(self.ja_side.documents[self.ja], self.ja, self.en, sure)
+        return compete(self.ja, self.en, logits + weigh({"in_order": agreement}, weights))
+
+
 def _pair(context: StageContext, ja_documents: Ints, en_documents: Ints) -> SentencePairs:
     space = context.space
-    ja_side, en_side = _Sentences(context.ja, ja_documents), _Sentences(context.en, en_documents)
-    ja_counts, en_counts = context.translation.count_units(*ja_side.tokens), context.en.count_terms(*en_side.tokens)
-    ja_vectors, en_vectors = space.source_vectors(ja_counts), space.target_vectors(en_counts)
-    ja, en = _candidates(ja_side, en_side)
-    cosines = pair_dots(ja_vectors, en_vectors, ja, en)
-    titles = ja_side.is_title[ja] & en_side.is_title[en]
-    kept = (cosines >= MIN_COSINE) | titles
-    ja, en, cosines, titles = ja[kept], en[kept], cosines[kept], titles[kept]
-
-    covered, total = space.target_coverage(ja_counts, en_counts, ja, en)
-    lengths = np.log((ja_counts.sum(axis=1)[ja] + 3) / (en_counts.sum(axis=1)[en] + 3))
-    logits = -4.5 + 6 * cosines + 5 * covered / total + 5 * space.source_coverage(ja_counts, en_counts, ja, en)
-    logits += 3.5 * titles - 2 * np.abs(lengths - 0.1)
-    logits += 1.5 * _in_order(ja_side.documents[ja], ja, en, compete(ja, en, logits) > 0)
-    odds = compete(ja, en, logits)
+    found = SentenceCandidates(context, ja_documents, en_documents)
+    ja_side, en_side = found.ja_side, found.en_side
+    ja, en = found.ja, found.en
+    odds = found.odds(fits(__package__)["sentence"].weights)
     best = (odds == maximum_within(ja, odds, len(ja_side.numbers), -99)[ja]) & (logistic(odds) >= MIN_PROBABILITY)
     best &= odds == maximum_within(en, odds, len(en_side.numbers), -99)[en]
     kept = _first_of_each(en, _first_of_each(ja, np.flatnonzero(best)))
-    loose = _loose(ja_side.documents[ja], ja, cosines, kept, (odds > 0) & ~titles)
+    loose = _loose(ja_side.documents[ja], ja, found.cosines, kept, (odds > 0) & ~found.titles)
     ja_loose, en_loose = ja_side.numbers[ja[loose]], en_side.numbers[en[loose]]
     extra = [ja_loose, ja_loose + 1, en_loose, en_loose + 1, np.zeros(len(loose))]
-    ja, en, cosines = ja[kept], en[kept], cosines[kept]
+    ja = ja[kept]
+    en = en[kept]
+    cosines = found.cosines[kept]
 
     def ja_cosines(counts: Matrix, rows: Ints) -> Floats:
-        return pair_dots(space.source_vectors(counts), en_vectors, np.arange(len(rows)), en[rows])
+        return pair_dots(space.source_vectors(counts), found.en_vectors, np.arange(len(rows)), en[rows])
 
     def en_cosines(counts: Matrix, rows: Ints) -> Floats:
-        return pair_dots(ja_vectors, space.target_vectors(counts), ja[rows], np.arange(len(rows)))
+        return pair_dots(found.ja_vectors, space.target_vectors(counts), ja[rows], np.arange(len(rows)))
 
-    ja_steps = _merges(ja_side, ja_counts, ja, cosines, ja_cosines)
-    en_steps = _merges(en_side, en_counts, en, cosines, en_cosines) * (ja_steps == 0)
+    ja_steps = _merges(ja_side, found.ja_counts, ja, cosines, ja_cosines)
+    en_steps = _merges(en_side, found.en_counts, en, cosines, en_cosines) * (ja_steps == 0)
     ranges = [
         bound
         for numbers, steps in ((ja_side.numbers[ja], ja_steps), (en_side.numbers[en], en_steps))
@@ -127,8 +157,10 @@ def _loose(documents: Ints, ja: Ints, cosines: Floats, paired: Ints, parallel: F
 
 
 def _candidates(ja: _Sentences, en: _Sentences) -> tuple[Ints, Ints]:
-    ja_first, ja_size = ja.starts[ja.documents], np.diff(ja.starts)[ja.documents]
-    en_first, en_size = en.starts[ja.documents], np.diff(en.starts)[ja.documents]
+    ja_first = ja.starts[ja.documents]
+    ja_size = np.diff(ja.starts)[ja.documents]
+    en_first = en.starts[ja.documents]
+    en_size = np.diff(en.starts)[ja.documents]
     diagonal = (np.arange(len(ja.numbers)) - ja_first) * en_size // ja_size
     first = en_first + (diagonal - REACH).clip(0, (en_size - 2 * REACH).clip(min=0))
     last = np.minimum(first + 2 * REACH, en_first + en_size)
@@ -156,13 +188,15 @@ def _merges(
     side: _Sentences, counts: Matrix, paired: Ints, cosines: Floats, measure: Callable[[Matrix, Ints], Floats]
 ) -> Ints:
     """For each pair, the step (-1, 0 or 1) to an unpaired neighbour that the other side translates too."""
-    steps, best = np.zeros(len(paired), np.int64), cosines + MERGE_GAIN
+    steps = np.zeros(len(paired), np.int64)
+    best = cosines + MERGE_GAIN
     taken = paired
     for step in (1, -1):
         near = side.neighbours(paired, step)
         rows = np.flatnonzero((near >= 0) & ~np.isin(near, taken))
         merged = measure(counts[paired[rows]] + counts[near[rows]], rows)
         better = merged > best[rows]
-        steps[rows[better]], best[rows[better]] = step, merged[better]
+        steps[rows[better]] = step
+        best[rows[better]] = merged[better]
         taken = np.append(taken, near[rows[better]])
     return steps

@@ -15,7 +15,7 @@ from taiyaku.indexer.storage.string_table import Numbering
 from taiyaku.indexer.text.corpus import Corpus, Vocabulary
 from taiyaku.miner.alignment.sentences import SentencePairs
 from taiyaku.miner.context.stage_context import StageContext
-from taiyaku.models.arrays import Flags, Floats, Ints, best_of_each, owners, span_codes, spread, starts_of
+from taiyaku.models.arrays import Flags, Floats, Ints, Numbers, best_of_each, owners, span_codes, spread, starts_of
 from taiyaku.models.matrices import rows_of
 from taiyaku.models.parallel import run_blocks
 from taiyaku.models.readings import raise_reading_priors
@@ -41,18 +41,18 @@ class TokenSequence(NamedTuple):
         begin, end = corpus.sentence_starts[first], corpus.sentence_starts[last]
         tokens = corpus.tokens[spread(begin, end)]
         frequencies = np.bincount(tokens, minlength=len(corpus.tags))
-        used, words = np.flatnonzero(frequencies), (np.cumsum(frequencies > 0, dtype=np.int32) - 1)[tokens]
-        vocabulary = Vocabulary(
-            *(list(map(column.__getitem__, used.tolist())) for column in astuple(corpus.vocabulary))
-        )
+        used = np.flatnonzero(frequencies)
         has_term = corpus.word_terms[tokens] >= 0
-        tables = vocabulary, corpus.word_terms[used], frequencies[used], starts_of(end - begin), begin
         return cls(
-            *tables,
-            words,
-            corpus.tags[tokens],
-            np.flatnonzero(has_term).astype(np.int32),
-            starts_of(has_term).astype(np.int32),
+            vocabulary=Vocabulary(*([column[word] for word in used.tolist()] for column in astuple(corpus.vocabulary))),
+            terms=corpus.word_terms[used],
+            frequencies=frequencies[used],
+            starts=starts_of(end - begin),
+            origins=begin,
+            words=(np.cumsum(frequencies > 0, dtype=np.int32) - 1)[tokens],
+            tags=corpus.tags[tokens],
+            aligned=np.flatnonzero(has_term).astype(np.int32),
+            before=starts_of(has_term).astype(np.int32),
         )
 
     def side(self) -> Side:
@@ -82,14 +82,14 @@ class TokenSequence(NamedTuple):
         """Spells token spans with `parts`, a string a word. Returns each span's number, and the distinct spellings."""
         codes = span_codes(self.words, first, last)
         _, examples, sequences = np.unique(codes, return_index=True, return_inverse=True)
-        pieces = list(map(parts.__getitem__, self.words[spread(first[examples], last[examples])].tolist()))
+        pieces = [parts[word] for word in self.words[spread(first[examples], last[examples])].tolist()]
         numbers = Numbering()
         bounds = pairwise(starts_of(last[examples] - first[examples]).tolist())
         spellings = numbers.of("".join(pieces[begin:end]) for begin, end in bounds)
         return spellings.astype(np.int64)[sequences], list(numbers)
 
     def text(self, first: int, last: int) -> str:
-        return "".join(map(self.vocabulary.surfaces.__getitem__, self.words[first:last].tolist()))
+        return "".join([self.vocabulary.surfaces[word] for word in self.words[first:last].tolist()])
 
 
 class Bitext(NamedTuple):
@@ -103,14 +103,13 @@ def align_words(context: StageContext, pairs: SentencePairs) -> Bitext:
     pairs = pairs.select(_once(context.ja, pairs.ja_first, pairs.ja_last, pairs.probabilities))
     distinct = _once(context.en, pairs.en_first, pairs.en_last, pairs.probabilities)
     pairs = pairs.select(np.union1d(distinct, np.flatnonzero(pairs.probabilities == 0)))
-    ja, en = (
-        TokenSequence.of(context.ja, pairs.ja_first, pairs.ja_last),
-        TokenSequence.of(context.en, pairs.en_first, pairs.en_last),
-    )
+    ja = TokenSequence.of(context.ja, pairs.ja_first, pairs.ja_last)
+    en = TokenSequence.of(context.en, pairs.en_first, pairs.en_last)
     cells = Cells.of(ja.side(), en.side())
     aligner = WordAligner()
     with bar("Aligning words", aligner.iterations + 1, "passes") as progress:
-        priors = word_priors(context.translation, ja, en, cells)
+        priors = np.zeros(cells.starts[-1], np.float32)
+        fill_priors(priors, 1.0, context.translation, ja, en, cells)
         progress.update()
         aligner.fit(cells, priors, progress.update)
     return Bitext(pairs, ja, en, Links(cells, priors, aligner.to_source_, aligner.to_target_))
@@ -122,44 +121,47 @@ def _once(corpus: Corpus, first: Ints, last: Ints, probabilities: Floats) -> Int
     return np.sort(best_of_each(codes, probabilities))
 
 
-def word_priors(
+def fill_priors(
+    priors: Numbers,
+    scale: float,
     translation: Translation,
-    ja: TokenSequence,
-    en: TokenSequence,
+    source: TokenSequence,
+    target: TokenSequence,
     cells: Cells,
     chinese: bool = False,
-    as_bytes: bool = False,
-) -> Floats:
-    """For each cell, the support of dictionaries and readings: up to 1, or as bytes up to 255."""
-    priors = np.zeros(cells.starts[-1], np.uint8 if as_bytes else np.float32)
-    _add_dictionary(translation, ja, cells, priors, scale := 255.0 if as_bytes else 1.0)
-    _add_readings(ja, en, cells, priors, scale, chinese)
-    return priors
+) -> None:
+    """Enters each cell's support from dictionaries and readings, from 0 to `scale`."""
+    _add_dictionary(translation, source, cells, priors, scale)
+    _add_readings(source, target, cells, priors, scale, chinese)
 
 
-def _add_dictionary(translation: Translation, ja: TokenSequence, cells: Cells, priors: Floats, scale: float) -> None:
-    pairs, found = translation.compounds_within(ja.origins, ja.origins + np.diff(ja.starts))
-    first = translation.compound_starts[found] - ja.origins[pairs] + ja.starts[pairs]
-    positions = np.arange(len(ja.aligned), dtype=np.int32)
+def _add_dictionary(
+    translation: Translation, source: TokenSequence, cells: Cells, priors: Numbers, scale: float
+) -> None:
+    pairs, found = translation.compounds_within(source.origins, source.origins + np.diff(source.starts))
+    first = translation.compound_starts[found] - source.origins[pairs] + source.starts[pairs]
+    positions = np.arange(len(source.aligned), dtype=np.int32)
     words = owners(cells.source.starts), positions, positions + 1, cells.source.words
     compounds = (
         pairs,
-        ja.before[first],
-        ja.before[first + translation.compound_lengths[found]],
+        source.before[first],
+        source.before[first + translation.compound_lengths[found]],
         translation.compound_units[found],
     )
     for items in (words, compounds):
-        a, b, c, d = (column.astype(np.int32, copy=False) for column in items)
-        raise_priors(cells, rows_of(translation.table), (a, b, c, d), priors, scale)
+        pair, begin, end, unit = (column.astype(np.int32, copy=False) for column in items)
+        raise_priors(cells, rows_of(translation.table), (pair, begin, end, unit), priors, scale)
 
 
 def _add_readings(
-    ja: TokenSequence, en: TokenSequence, cells: Cells, priors: Floats, scale: float, chinese: bool
+    source: TokenSequence, target: TokenSequence, cells: Cells, priors: Numbers, scale: float, chinese: bool
 ) -> None:
-    words = zip(en.vocabulary.surfaces, en.vocabulary.tags, strict=True)
+    words = zip(target.vocabulary.surfaces, target.vocabulary.tags, strict=True)
     spellings = spell(
-        ja.vocabulary.surfaces, [word if tag in (Tag.NAME, Tag.FOREIGN) else "" for word, tag in words], chinese
+        source.vocabulary.surfaces, [word if tag in (Tag.NAME, Tag.FOREIGN) else "" for word, tag in words], chinese
     )
-    adjacent = (np.diff(ja.aligned, prepend=-2) == 1).astype(np.int8)
-    arguments = ja.words[ja.aligned], en.words[en.aligned], adjacent, spellings, priors, scale
-    run_blocks(lambda block: raise_reading_priors(cells, block.start, block.stop, *arguments), len(ja.origins), BLOCK)
+    adjacent = (np.diff(source.aligned, prepend=-2) == 1).astype(np.int8)
+    arguments = source.words[source.aligned], target.words[target.aligned], adjacent, spellings, priors, scale
+    run_blocks(
+        lambda block: raise_reading_priors(cells, block.start, block.stop, *arguments), len(source.origins), BLOCK
+    )

@@ -50,7 +50,8 @@ def run(
         raise InputError("`run` takes a Japanese and an English source, or neither to mine what is already indexed")
     settings = for_method(method, {}, days=days)
     with Session.start(options, create=ja is not None) as session:
-        workspace, sources = session.workspace, None
+        workspace = session.workspace
+        sources = None
         if ja is not None and en is not None:
             added = analyse_both(workspace, ja, en, _reading(encoding, columns))
             sources = merged([source for source in workspace.manifest.sources if source.added_by != "run"], added)
@@ -89,7 +90,8 @@ def index(
 def remove(source: Location, **options: Unpack[Options]) -> SourceRecord:
     """Takes a source's documents out of the workspace. The file itself is not touched."""
     with Session.start(options) as session:
-        sources, path = session.workspace.manifest.sources, str(Path(source).resolve())
+        sources = session.workspace.manifest.sources
+        path = str(Path(source).resolve())
         removed = next((record for record in sources if record.path == path), None)
         if removed is None:
             raise InputError(f"{source} is not a source of this workspace; `taiyaku status` lists them")
@@ -194,7 +196,8 @@ def search(
     predicted = {
         side: read_predicted(workspace.results, side) for side in LANGUAGES if is_current(workspace, "placement", {})
     }
-    record, path = workspace.manifest.stages.get("pairs"), workspace.results / LEXICON
+    record = workspace.manifest.stages.get("pairs")
+    path = workspace.results / LEXICON
     keys = {source.key for source in workspace.manifest.sources}
     is_usable = (
         record and keys.issuperset(record.sources) and path.is_file() and digest(path) == record.files.get(LEXICON)

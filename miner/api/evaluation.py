@@ -1,14 +1,12 @@
 """Scoring any result against the user's own gold file."""
 
-import re
-import unicodedata
-from collections.abc import Callable, Hashable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
 
 from taiyaku.indexer.errors import InputError
-from taiyaku.indexer.languages.english import terms
+from taiyaku.indexer.languages.term_keys import term_key
 from taiyaku.indexer.readers.headers import (
     HEAD_ROWS,
     named_columns,
@@ -62,15 +60,14 @@ def evaluate(
         Path(gold), [name for name in KEYS if name in rows[0] and not (name == "id" and "count" in rows[0])]
     )
     is_glossary = "count" in rows[0] or "zh_count" in rows[0]
-    folds: list[Callable[[str], Hashable]] = [
-        (_english if name == "en" else _compact) if is_glossary else str for name in columns
-    ]
-    expected = {tuple(fold(cell) for fold, cell in zip(folds, cells, strict=True)) for cells in answers}
-    found: dict[tuple[Hashable, ...], str] = {}
+
+    def key_of(cells: Iterable[str]) -> tuple[str, ...]:
+        return tuple(map(term_key, cells, columns)) if is_glossary else tuple(cells)
+
+    expected = set(map(key_of, answers))
+    found: dict[tuple[str, ...], str] = {}
     for row in rows:
-        found.setdefault(
-            tuple(fold(row[name]) for fold, name in zip(folds, columns, strict=True)), row.get("score", "")
-        )
+        found.setdefault(key_of(row[name] for name in columns), row.get("score", ""))
     listed = {key[0] for key in expected}
     judged = [key for key in found if key[0] in listed or not (is_glossary if partial is None else partial)]
     right = [0, *accumulate(key in expected for key in judged)]
@@ -107,7 +104,8 @@ def _read_gold(path: Path, available: list[str]) -> tuple[list[str], list[list[s
         found = named_columns(cells, OTHER_COLUMNS)
         headed = {name: found[name] for name in available if name in found}
         if len(headed) > 1:
-            rows, columns = rows[place + 1 :], headed
+            rows = rows[place + 1 :]
+            columns = headed
             break
     if len(columns) < 2 or not rows:
         raise InputError(f"{path}: the gold needs rows with the columns {', '.join(available)}")
@@ -115,11 +113,3 @@ def _read_gold(path: Path, available: list[str]) -> tuple[list[str], list[list[s
         if not all(column < len(cells) and cells[column] for column in columns.values()):
             raise InputError(f"{path}, line {line}: the row needs the columns {', '.join(columns)}")
     return list(columns), [[cells[column] for column in columns.values()] for _, cells in rows]
-
-
-def _compact(term: str) -> str:
-    return re.sub(r"[\s・]", "", unicodedata.normalize("NFKC", term).casefold())
-
-
-def _english(term: str) -> Hashable:
-    return tuple(sorted(terms(term))) or _compact(term)

@@ -46,7 +46,8 @@ def keywords(
 def remove_lists(source: Location, **options: Unpack[Options]) -> ListsRecord:
     """Takes a source's keyword lists out of the workspace. The file itself is not touched."""
     with Session.start(options) as session:
-        manifest, path = session.workspace.manifest, str(Path(source).resolve())
+        manifest = session.workspace.manifest
+        path = str(Path(source).resolve())
         removed = next((record for record in manifest.lists if record.path == path), None)
         if removed is None:
             raise InputError(f"{source} is not among this workspace's keyword lists; `taiyaku status` names them")

@@ -21,7 +21,8 @@ def lexicon_table(ja: Corpus, en: Corpus, table: Matrix) -> dict[str, list[str] 
     """`table` has a row for each Japanese term, and then any for compounds."""
     words = table[: len(ja.terms)]
     words = keep_entries(words, words.data >= MIN_STRENGTH)
-    known, rows = ja.word_terms >= 0, owners(words.indptr)
+    known = ja.word_terms >= 0
+    rows = owners(words.indptr)
     uses = np.bincount(ja.word_terms[known], np.bincount(ja.tokens[:USAGE_SAMPLE], minlength=len(known))[known])
     return {
         "ja": np.array(ja.terms, object)[rows].tolist(),
@@ -34,7 +35,8 @@ def lexicon_table(ja: Corpus, en: Corpus, table: Matrix) -> dict[str, list[str] 
 def look_up(lexicon: Path, terms: Sequence[str], language: Language) -> Iterator[Option]:
     text = lexicon.read_bytes()
     for term in terms:
-        needle, place = (f"\n{term}\t" if language == "ja" else f"\t{term}\t").encode(), text.index(b"\n")
+        needle = (f"\n{term}\t" if language == "ja" else f"\t{term}\t").encode()
+        place = text.index(b"\n")
         while (found := text.find(needle, place)) >= 0:
             place = text.index(b"\n", found + 1)
             ja, en, strength, uses = text[text.rindex(b"\n", 0, found + 1) + 1 : place].decode().split("\t")

@@ -31,4 +31,4 @@ def read_predicted(results: Path, language: Language) -> dict[str, list[str]]:
 
 def predicted_matrix(corpus: Corpus, predicted: dict[str, list[str]]) -> Matrix:
     numbers = {name: number for number, name in enumerate(corpus.category_names)}
-    return membership_matrix((map(numbers.__getitem__, predicted.get(name, ())) for name in corpus.ids), len(numbers))
+    return membership_matrix(([numbers[path] for path in predicted.get(name, ())] for name in corpus.ids), len(numbers))

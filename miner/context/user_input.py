@@ -9,6 +9,7 @@ from taiyaku.indexer.dictionaries.translation import UserDictionary
 from taiyaku.indexer.errors import InputError
 from taiyaku.indexer.languages.scripts import usual_width
 from taiyaku.indexer.readers.dictionaries import read_dictionary
+from taiyaku.miner.context.dictionary_status import UserTermbase
 from taiyaku.miner.workspace.decisions import Decision, DecisionLog
 from taiyaku.miner.workspace.folder import Workspace
 from taiyaku.miner.workspace.registry import Pair
@@ -22,7 +23,7 @@ class UserInput:
         self._workspace = workspace
         self._decisions: dict[str, dict[Pair, Decision]] = {}
         self._listed = [pair for path in workspace.manifest.dictionaries for pair in _read(Path(path))]
-        self.termbase = _by_headword(self._listed)
+        self.termbase = UserTermbase(self._listed)
 
     def decisions(self, subject: str) -> dict[Pair, Decision]:
         if subject not in self._decisions:

@@ -77,7 +77,8 @@ def export(
     status: str | None = None,
 ) -> Export:
     """Writes a glossary, or with TMX the sentence pairs. Rejected entries never leave."""
-    path, filters = Path(out), Filters(search, kind, category, min_score, newness, status)
+    path = Path(out)
+    filters = Filters(search, kind, category, min_score, newness, status)
     given(min_score=min_score)
     one_of("newness", newness, NEWNESS)
     one_of("status", status, [name for name in STATUSES if name != "rejected"])
@@ -173,7 +174,8 @@ def _narrowings(selection: Selection, format: str, merge: Path | None) -> Iterat
         subject = DIRECTIONS["-".join(selection.sides)]
         step = 1 if subject == "-".join(selection.sides) else -1
         pairs = list(_pairs_in(merge, format, selection.sides))
-        listed, sources = {pair_key(subject, *pair[::step]) for pair in pairs}, {source for source, _ in pairs}
+        listed = {pair_key(subject, *pair[::step]) for pair in pairs}
+        sources = {source for source, _ in pairs}
         yield (
             "already in the termbase",
             (selection := without(lambda row: pair_key(subject, *selection.pair(row)[::step]) in listed)),

@@ -77,7 +77,8 @@ def find(
             unseen = [source.corpus for source in context.sources(side) if source.key not in lexicon.sources]
             weights |= translate_query(query, language, lexicon.path, unseen, context.user_input.dictionary)
         frequencies = sparse.csr_array(np.array([list(weights.values())], np.float32))
-        placed, queries = predicted.get(side, {}), Queries(list(weights), frequencies, windows, False, names, wanted)
+        placed = predicted.get(side, {})
+        queries = Queries(list(weights), frequencies, windows, False, names, wanted)
         found = _best(context, side, queries, limit)
         within = {
             name for name, paths in placed.items() if names and any(set(lineage(path)) & set(names) for path in paths)
@@ -109,13 +110,16 @@ def _hit(
 ) -> Hit:
     """The snippet is the sentence with most of the query, from just before its first match."""
     first, last = corpus.sentence_range(np.array(document), BODY, BODY)
-    starts, terms = corpus.sentence_starts[first : last + 1].tolist(), corpus.vocabulary.terms
-    best, snippet = -1.0, ""
+    starts = corpus.sentence_starts[first : last + 1].tolist()
+    terms = corpus.vocabulary.terms
+    best = -1.0
+    snippet = ""
     for begin, end in pairwise(starts):
         words = [terms[word] for word in corpus.tokens[begin:end].tolist()]
         if (weight := sum(weights[word] for word in set(words))) > best:
             skipped = max(0, next((place for place, word in enumerate(words) if word in weights), 0) - 12)
-            best, snippet = weight, "…" * bool(skipped) + one_line(corpus.text(begin + skipped, end))
+            best = weight
+            snippet = ("…" if skipped else "") + one_line(corpus.text(begin + skipped, end))
     if len(snippet) > SNIPPET[language]:
         snippet = snippet[: SNIPPET[language] - 1] + "…"
     catalogue = corpus.catalogue

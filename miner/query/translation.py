@@ -43,7 +43,8 @@ def translate_query(
 
 def _glosses(query: Corpus, dictionary: UserDictionary) -> Corpus:
     """All that a Japanese query could mean, for the words that no Japanese document has."""
-    surfaces, general = [query.vocabulary.surfaces[token] for token in query.tokens.tolist()], general_dictionary()
+    surfaces = [query.vocabulary.surfaces[token] for token in query.tokens.tolist()]
+    general = general_dictionary()
     heads = [*query.vocabulary.lemmas, *query.terms]
     heads += ["".join(surfaces[start : start + size]) for start in range(len(surfaces)) for size in (2, 3, 4)]
     texts = [gloss for senses in general.words(heads).values() for sense in senses for gloss in sense]

@@ -76,7 +76,8 @@ def _json(value: object, status: int = 200) -> Response:
 
 
 def _application(store: ReviewStore) -> Flask:
-    application, turn = Flask(__name__, static_folder=None), Lock()
+    application = Flask(__name__, static_folder=None)
+    turn = Lock()
     # Checking the host's name stops another site from reaching this port under a name of its own.
     application.config.update(TRUSTED_HOSTS=[HOST, "localhost"], MAX_CONTENT_LENGTH=MAX_REQUEST)
 

@@ -15,7 +15,8 @@ from taiyaku.miner.workspace.freshness import current_stages, has_changed
 from taiyaku.miner.workspace.registry import REVIEWABLE, STAGE_OF, Pair
 from taiyaku.miner.workspace.tsv import Row, read_table
 
-MAX_TERM, MAX_NOTE = 500, 10_000  # Characters.
+MAX_TERM = 500  # Characters.
+MAX_NOTE = 10_000
 
 
 class Change(msgspec.Struct, forbid_unknown_fields=True):

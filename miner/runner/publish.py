@@ -20,7 +20,8 @@ PARSERS: dict[str, Callable[[str], object]] = {"float": float, "integer": int, "
 
 def result_table(name: str, path: Path, digest: str) -> ResultTable:
     with path.open(encoding="utf-8", newline="\n") as stream:
-        header, size = stream.readline().removesuffix("\n").split("\t"), sum(1 for _ in stream)
+        header = stream.readline().removesuffix("\n").split("\t")
+        size = sum(1 for _ in stream)
     columns = dict.fromkeys(header, "keyword")
     columns |= {column: kind for kind, names in TYPES.items() for column in names.split() if column in columns}
     if name not in ("pairs", "categories"):

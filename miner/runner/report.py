@@ -21,7 +21,9 @@ SLOT = "\0tables\0"
 
 def write_report(workspace: Workspace) -> Path:
     """The page carries the result files as they are, and its script draws the rows in view."""
-    path, records, current = workspace.results / "report.html", workspace.manifest.stages, current_stages(workspace)
+    path = workspace.results / "report.html"
+    records = workspace.manifest.stages
+    current = current_stages(workspace)
     notes = [note for stage in current for note in records[stage].notes]
     if stale := [stage for stage in records if stage not in current and set(records[stage].files).intersection(SHOWN)]:
         notes.append(f"Out of date, and not shown: {', '.join(stale)}. Run their commands again.")

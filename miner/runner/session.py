@@ -58,7 +58,8 @@ class Session:
     @contextmanager
     def start(cls, options: Options, create: bool = False) -> Iterator[Self]:
         check(options)
-        token, thresholds = requested_jobs.set(options.get("jobs")), gc.get_threshold()
+        token = requested_jobs.set(options.get("jobs"))
+        thresholds = gc.get_threshold()
         gc.set_threshold(500_000, 50, 100)  # Stages make millions of small objects and few cycles.
         try:
             with Workspace.edit(options.get("workspace", DEFAULT), create or bool(options.get("prefix"))) as workspace:

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from taiyaku.indexer.engines.protocol import Source
 from taiyaku.indexer.errors import InputError, WorkspaceError
 from taiyaku.indexer.readers.dates import UNDATED
-from taiyaku.indexer.readers.folders import files_of
 from taiyaku.indexer.readers.sources import read_documents
 from taiyaku.indexer.storage.files import atomic_write, is_whole
+from taiyaku.indexer.storage.folders import files_of
 from taiyaku.indexer.text.analysis import SMALL_SOURCE, SourceAnalysis
 from taiyaku.indexer.text.documents import LANGUAGES, Document, Language, Skipped
 from taiyaku.indexer.workers import in_background
@@ -61,7 +61,8 @@ def store_analysis(
 
 def merged(kept: Sequence[SourceRecord], added: Sequence[SourceRecord]) -> list[SourceRecord]:
     """The same file, or the same content moved elsewhere, replaces its earlier self."""
-    paths, keys = {(source.language, source.path) for source in added}, {source.key for source in added}
+    paths = {(source.language, source.path) for source in added}
+    keys = {source.key for source in added}
     return [
         *(source for source in kept if (source.language, source.path) not in paths and source.key not in keys),
         *added,

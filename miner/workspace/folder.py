@@ -10,8 +10,8 @@ from typing import Self, TypeAlias
 import msgspec
 
 from taiyaku.indexer.errors import WorkspaceBusy, WorkspaceError
-from taiyaku.indexer.readers.folders import LITTER, MANIFEST
 from taiyaku.indexer.storage.files import UNFINISHED, atomic_write, remove
+from taiyaku.indexer.storage.folders import LITTER, MANIFEST
 from taiyaku.miner.workspace.decisions import FILE as DECISIONS
 from taiyaku.miner.workspace.manifest import FORMAT, ListsRecord, Manifest
 
@@ -59,7 +59,8 @@ class Workspace:
         from filelock import FileLock, Timeout
 
         folder = Path(location)
-        existed, is_new = folder.exists(), create and not (folder / MANIFEST).exists()
+        existed = folder.exists()
+        is_new = create and not (folder / MANIFEST).exists()
         if not is_new:
             cls.open(folder)
         elif existed and (not folder.is_dir() or any(map(_is_users, folder.iterdir()))):

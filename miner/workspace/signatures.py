@@ -9,8 +9,8 @@ import msgspec
 import xxhash
 
 from taiyaku import indexer, miner, models
-from taiyaku.indexer.readers.folders import files_of
 from taiyaku.indexer.storage.files import digest
+from taiyaku.indexer.storage.folders import files_of
 
 ANALYSIS = 1  # Raise it when readers or analysers give other words, so that sources are analysed again.
 CODE_SUFFIXES = (".py", ".json", ".html", ".js", ".css")

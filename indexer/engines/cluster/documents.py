@@ -48,10 +48,8 @@ def store(connection: Connection, indices: Indices, sources: Sequence[Source]) -
     """An index's mark lists the sources that are whole, so one that was interrupted is sent again."""
     own = indices.own()
     for language in LANGUAGES:
-        name, wanted = (
-            index_name(indices.prefix, language),
-            [source for source in sources if source.language == language],
-        )
+        name = index_name(indices.prefix, language)
+        wanted = [source for source in sources if source.language == language]
         if name not in own:
             if not wanted:
                 continue
@@ -73,7 +71,8 @@ def store(connection: Connection, indices: Indices, sources: Sequence[Source]) -
 
 
 def _documents(source: Source) -> Iterator[tuple[int, dict[str, Json]]]:
-    corpus, first = source.corpus, first_number(source.key)
+    corpus = source.corpus
+    first = first_number(source.key)
     begin, end = corpus.token_range(np.arange(len(corpus)), TITLE, TRANSLATION)
     terms = corpus.vocabulary.terms
     for row, (name, day, categories) in enumerate(
@@ -88,7 +87,7 @@ def _documents(source: Source) -> Iterator[tuple[int, dict[str, Json]]]:
             "title": corpus.passage(row, TITLE),
             "text": corpus.passage(row, BODY),
             "translation": corpus.passage(row, TRANSLATION) or None,
-            "terms": " ".join(filter(None, map(terms.__getitem__, corpus.tokens[begin[row] : end[row]].tolist()))),
+            "terms": " ".join(filter(None, [terms[word] for word in corpus.tokens[begin[row] : end[row]].tolist()])),
             "categories": categories,
             "category_paths": sorted({path for category in categories for path in lineage(category)}),
             "date": iso(day) or None,
@@ -103,7 +102,8 @@ def listed_sources(connection: Connection, prefix: str) -> dict[Language, dict[s
 
 
 def scan(connection: Connection, prefix: str, language: Language, key: str, size: int) -> Iterator[Document]:
-    name, first = index_name(prefix, language), first_number(key)
+    name = index_name(prefix, language)
+    first = first_number(key)
     for start in range(first, first + size, PAGE):
         count = min(PAGE, first + size - start)
         body = {

@@ -25,7 +25,9 @@ class ClusterEngine:
     """Writes under its own prefix. It searches the documents there, or else another workspace's, at `borrowed`."""
 
     def __init__(self, connection: Connection, indices: Indices, borrowed: str | None = None) -> None:
-        self.connection, self.indices, self.borrowed = connection, indices, borrowed
+        self.connection = connection
+        self.indices = indices
+        self.borrowed = borrowed
 
     def is_synced(self, sources: Sequence[Source]) -> bool:
         return False  # Anyone with an account may have changed the indices.

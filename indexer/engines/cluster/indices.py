@@ -9,7 +9,8 @@ from taiyaku.indexer.progress import bar
 from taiyaku.models.parallel import map_ahead
 
 FORMAT = 1
-BULK_ITEMS, BULK_CHARACTERS = 1000, 2_000_000
+BULK_ITEMS = 1000
+BULK_CHARACTERS = 2_000_000
 CONCURRENCY = 4  # Requests in flight.
 
 KEYWORD = {"type": "keyword", "ignore_above": 2000}  # Lucene refuses a term of over 32,766 bytes.
@@ -92,6 +93,7 @@ def _bulks(documents: Iterable[tuple[int, dict[str, Json]]]) -> Iterator[list[Js
         size += sum(len(value) for value in document.values() if isinstance(value, str))
         if len(items) == BULK_ITEMS or size > BULK_CHARACTERS:
             yield items
-            items, size = [], 0
+            items = []
+            size = 0
     if items:
         yield items

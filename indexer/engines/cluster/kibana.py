@@ -20,7 +20,8 @@ def saved_objects(prefix: str, documents_prefix: str) -> str:
 def load(address: str, prefix: str, documents_prefix: str, ca_file: str | None) -> str:
     """Returns the dashboard's address."""
     url = checked_url(address)
-    headers, objects = authorisation([url]), saved_objects(prefix, documents_prefix)
+    headers = authorisation([url])
+    objects = saved_objects(prefix, documents_prefix)
     try:
         with urllib3.PoolManager(
             ca_certs=ca_certificates(ca_file) or certifi.where(), timeout=120, retries=False
@@ -37,7 +38,8 @@ def load(address: str, prefix: str, documents_prefix: str, ca_file: str | None) 
         raise EngineError(
             f"Kibana at {url} answered {response.status}: {redacted(response.data.decode(errors='replace'), headers)}"
         )
-    verdict, expected = json.loads(response.data), len(objects.splitlines())
+    verdict = json.loads(response.data)
+    expected = len(objects.splitlines())
     # A 200 only says that the file was read.
     if not verdict.get("success") or verdict.get("successCount") != expected:
         errors = "; ".join(f"{error.get('id')}: {error.get('error')}" for error in verdict.get("errors", ()))

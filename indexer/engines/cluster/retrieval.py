@@ -31,13 +31,13 @@ ANSWER = "responses.status,responses.error,responses.timed_out,responses._shards
 
 class Retrieval:
     def __init__(self, connection: Connection, index: str, sources: Sequence[Source], queries: Queries) -> None:
-        self._connection, self._index, self._queries = connection, index, queries
+        self._connection = connection
+        self._index = index
+        self._queries = queries
         self._keys = [source.key for source in sources]
         firsts = np.array(list(map(first_number, self._keys)))
-        self._firsts, self._offsets = (
-            np.sort(firsts),
-            starts_of([source.size for source in sources])[np.argsort(firsts)],
-        )
+        self._firsts = np.sort(firsts)
+        self._offsets = starts_of([source.size for source in sources])[np.argsort(firsts)]
         counts = sparse.vstack([_counts(source, queries.terms) for source in sources], format="csr")
         lengths = np.concatenate([source.corpus.term_counts.sum(axis=1) for source in sources])
         norms = bm25.length_norm(lengths, lengths.mean())[owners(counts.indptr)]

@@ -33,7 +33,8 @@ def write_excel(selection: Selection, path: Path) -> None:
         raise InputError(f"Excel holds {MAX_ROWS:,} entries, and there are more. Narrow them with --min-score")
     columns, content = selection.columns(), io.BytesIO()
     with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
-        sheet, text = book.add_worksheet("Glossary"), book.add_format({"num_format": "@"})
+        sheet = book.add_worksheet("Glossary")
+        text = book.add_format({"num_format": "@"})
         sheet.write_row(0, 0, [*columns, MEMORY], book.add_format({"bold": True, "bg_color": "#E4EAF4"}))
         for place, column in enumerate(columns):
             # The text format keeps what a reviewer types from turning into a formula or a date.

@@ -13,7 +13,8 @@ from taiyaku.miner.exporting.writers.selection import Selection
 
 FORMULA = re.compile("^(?=[=+@-])")
 CONTROLS = re.compile("[\x00-\x1f\x80-\x9f\u2028\u2029]")
-DEEPL_TERM, DEEPL_GLOSSARY = 1024, 10 << 20  # Bytes.
+DEEPL_TERM = 1024  # Bytes.
+DEEPL_GLOSSARY = 10 << 20
 
 
 def _as_text(cell: str) -> str:

@@ -35,7 +35,8 @@ def translated_counts(context: StageContext, language: Language) -> Matrix:
 def classify_across(context: StageContext, language: Language, flat: bool = False) -> Ints:
     """The category of the other hierarchy that each translated document falls into, or -1."""
     target = context[other(language)]
-    features, members = unit_rows(training.nouns_and_verbs(target)), _members(target)
+    features = unit_rows(training.nouns_and_verbs(target))
+    members = _members(target)
     documents = unit_rows(translated_counts(context, language))
     if flat:
         return classify_flat(features, members, members.sum(axis=0) >= MIN_EXAMPLES, documents)
@@ -45,7 +46,8 @@ def classify_across(context: StageContext, language: Language, flat: bool = Fals
 
 
 def _members(corpus: Corpus) -> Matrix:
-    sizes, unlabelled = corpus.categories.sum(axis=0), training.uncategorised(corpus)
+    sizes = corpus.categories.sum(axis=0)
+    unlabelled = training.uncategorised(corpus)
     few = np.flatnonzero((sizes >= MIN_EXAMPLES) & (sizes < FEW))
     if not len(few) or not len(unlabelled):
         return corpus.categories
@@ -59,7 +61,8 @@ def integrate(context: StageContext, flat: bool = False, direction: str = "both"
     direct, inherited = np.zeros(shape, np.float32), np.zeros(shape, np.float32)
     languages: list[Language] = ["ja", "en"] if direction == "both" else ["ja" if direction == "ja" else "en"]
     for language in track(languages if all(shape) else [], "Integrating", len(languages), "directions"):
-        source, target = context[language], context[other(language)]
+        source = context[language]
+        target = context[other(language)]
         found = classify_across(context, language, flat)
         rows = np.flatnonzero((found >= 0) & (np.diff(source.categories.indptr) > 0))
         predicted = count_matrix(np.arange(len(rows)), found[rows], (len(rows), len(target.category_names)))

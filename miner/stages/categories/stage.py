@@ -16,7 +16,8 @@ from taiyaku.models.category_matching import Profiles, likeness, likeness_scores
 from taiyaku.models.similarity import top_per_row
 
 MIN_SCORE = 0.5
-SAMPLE, SAMPLE_BUDGET = 400, 40_000  # Documents for a profile: at most so many a category, and about so many in all.
+SAMPLE = 400  # Documents for a profile: at most so many a category, and about so many in all.
+SAMPLE_BUDGET = 40_000
 SHARED_TERMS = 8
 EXAMPLES = 3
 
@@ -27,7 +28,8 @@ class _Side:
     def __init__(self, context: StageContext, corpus: Corpus) -> None:
         self.corpus = corpus
         categories, space = corpus.categories, context.space
-        draws, documents = np.random.default_rng(0).random(len(corpus)), owners(categories.indptr)
+        draws = np.random.default_rng(0).random(len(corpus))
+        documents = owners(categories.indptr)
         most = np.clip(SAMPLE_BUDGET // max(categories.shape[1], 1), 15, SAMPLE)
         self._sample = np.unique(documents[ranks_within(categories.indices, draws[documents]) < most])
         is_ja = corpus is context.ja
@@ -62,6 +64,7 @@ def build(
         side: predicted_matrix(context[side], {} if method == "paper" else read_predicted(results, side))
         for side in LANGUAGES
     }
+    paired: tuple[Ints, Ints]
     if method == "paper":
         paired = np.empty(0, np.int64), np.empty(0, np.int64)
         scores, inherited = paper.integrate(context, flat, direction)
@@ -134,10 +137,8 @@ def _evidence(sides: tuple[_Side, _Side], paired: tuple[Ints, Ints], rows: Ints,
     )
     evidence: dict[str, list[object]] = {"pairs": [], "shared_terms": [], "ja_examples": [], "en_examples": []}
     for match, categories in enumerate(zip(rows.tolist(), columns.tolist(), strict=True)):
-        joined, terms = (
-            np.intersect1d(_row(ja_members, categories[0]), _row(en_members, categories[1])),
-            shared[[match]],
-        )
+        joined = np.intersect1d(_row(ja_members, categories[0]), _row(en_members, categories[1]))
+        terms = shared[[match]]
         evidence["pairs"].append(len(joined))
         evidence["shared_terms"].append([words[term] for term in terms.indices[np.argsort(-terms.data, kind="stable")]])
         for name, side, category, documents in zip(LANGUAGES, sides, categories, paired, strict=True):

@@ -1,4 +1,4 @@
-"""The `classify` stage: categories for one language's uncategorised documents, or a new source's, in training.tsv."""
+"""The `classify` stage: categories for one language's uncategorised documents, or a new source's, in classes.tsv."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -29,7 +29,8 @@ def build(
     min_score: float = training.MIN_SCORE,
 ) -> Outcome:
     corpus = context[language]
-    known, targets = len(corpus), training.uncategorised(corpus)
+    known = len(corpus)
+    targets = training.uncategorised(corpus)
     categories, too_few = training.learnable(corpus)
     notes = training.too_few_note(too_few)
     if not len(categories):
@@ -56,7 +57,7 @@ def build(
         "labelled": len(np.unique(found.documents)),
     }
     return Outcome(
-        {"training.tsv": training.prediction_table(corpus, found), "classes-unlearnt.tsv": {"category": too_few}},
+        {"classes.tsv": training.prediction_table(corpus, found), "classes-unlearnt.tsv": {"category": too_few}},
         counts,
         notes,
     )

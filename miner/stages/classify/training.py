@@ -70,7 +70,8 @@ class _Features:
         vocabulary = corpus.vocabulary
         words = zip(vocabulary.terms, vocabulary.surfaces, vocabulary.tags, strict=True)
         keys = ("0" if tag == Tag.NUMBER else term or surface.strip().lower() for term, surface, tag in words)
-        self._corpus, self._columns = corpus, Numbering().of(keys)
+        self._corpus = corpus
+        self._columns = Numbering().of(keys)
         counts = self._counts(training)
         frequencies = document_frequencies(counts)
         self._used = np.flatnonzero(frequencies > 1)
@@ -110,7 +111,9 @@ def predict_as_published(
     """A score is the share of the ensemble that votes for the category."""
     counts = nouns_and_verbs(corpus)
     counts = counts[:, np.flatnonzero(document_frequencies(counts[:training]))]
-    examples, documents, known = counts[:training], counts[targets], corpus.categories[:training].tocsc()
+    examples = counts[:training]
+    documents = counts[targets]
+    known = corpus.categories[:training].tocsc()
 
     def learn(category: int) -> Predictions:
         model = Pebl(correction, boosting).fit(examples, known[:, [category]].toarray()[:, 0] > 0)

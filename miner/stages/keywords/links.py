@@ -17,7 +17,7 @@ from taiyaku.indexer.storage.string_table import Numbering
 from taiyaku.indexer.text.corpus import Corpus
 from taiyaku.indexer.text.keyword_analysis import analyse_keywords, repeat_keywords, spoken, word_sounds
 from taiyaku.indexer.text.keyword_store import Column
-from taiyaku.miner.alignment.words import TokenSequence, word_priors
+from taiyaku.miner.alignment.words import TokenSequence, fill_priors
 from taiyaku.models.arrays import Floats, Ints, best_of_each, owners, spread, starts_of
 from taiyaku.models.keyword_hmm import KeywordHmm, Lists
 from taiyaku.models.keyword_matching import BYTE, LIKENESS_BINS, KeywordMatcher, LinkCounts
@@ -91,6 +91,8 @@ def link_keywords(
     if method == "mono":
         pairs, rows, columns = slots.locate(slots.diagonals()[1])
         return KeywordLinks(pairs, rows, columns, np.ones(len(pairs)), lambda links: [""] * len(links))
+    chosen: Ints
+    links: Floats
     if method == "default":
         matcher = KeywordMatcher()
         with bar("Aligning keywords", matcher.iterations + 1, "passes") as progress:
@@ -104,7 +106,8 @@ def link_keywords(
                 lists, slots, numbered.result(), priors, partial(_likenesses, source, target, slots), progress.update
             )
             del priors, numbered
-        chosen, links = np.flatnonzero(matcher.chances_ > min_score), matcher.links_
+        chosen = np.flatnonzero(matcher.chances_ > min_score)
+        links = matcher.links_
         scores = matcher.chances_[chosen]
     else:
         model = KeywordHmm(constrained=method == "paper")
@@ -121,11 +124,13 @@ def link_keywords(
     return KeywordLinks(pairs, rows, columns, scores, words)
 
 
-def _priors(source: Keywords, target: Keywords, cells: Cells, dictionary: UserDictionary) -> Floats:
+def _priors(source: Keywords, target: Keywords, cells: Cells, dictionary: UserDictionary) -> Ints:
     translator = Translator(target.analysed, dictionary)
     translate = translator.translate_chinese if source.language == "zh" else translator.translate
     translation = translate(repeat_keywords(source.analysed, source.numbers))
-    return word_priors(translation, source.tokens, target.tokens, cells, chinese=source.language == "zh", as_bytes=True)
+    priors = np.zeros(cells.starts[-1], np.uint8)
+    fill_priors(priors, BYTE, translation, source.tokens, target.tokens, cells, chinese=source.language == "zh")
+    return priors
 
 
 def _likenesses(source: Keywords, target: Keywords, slots: Cells, wanted: Ints) -> list[Ints]:
@@ -170,15 +175,15 @@ def _word_links(
 ) -> list[str]:
     """For the keywords first[i] and second[i] of the list pairs[i]: their words whose links exceed floors[i]."""
     rows = spread(source.word_starts[first], source.word_starts[first + 1])
-    owner = np.repeat(np.arange(len(first)), np.diff(source.word_starts)[first])
+    owner: Ints = np.repeat(np.arange(len(first)), np.diff(source.word_starts)[first])
     columns = spread(target.word_starts[second[owner]], target.word_starts[second[owner] + 1])
-    rows, owner = (np.repeat(values, np.diff(target.word_starts)[second[owner]]) for values in (rows, owner))
+    widths = np.diff(target.word_starts)[second[owner]]
+    rows = np.repeat(rows, widths)
+    owner = np.repeat(owner, widths)
     kept = links[cells.at(pairs[owner], rows, columns)] > floors[owner]
     source_words, target_words = (
         side.tokens.words[side.tokens.aligned[at[kept]]].tolist() for side, at in ((source, rows), (target, columns))
     )
-    texts = list(
-        map("{}={}".format, map(source.words.__getitem__, source_words), map(target.words.__getitem__, target_words))
-    )
+    texts = [f"{source.words[a]}={target.words[b]}" for a, b in zip(source_words, target_words, strict=True)]
     bounds = starts_of(np.bincount(owner[kept], minlength=len(first))).tolist()
     return [" ".join(texts[begin:end]) for begin, end in pairwise(bounds)]

@@ -67,7 +67,7 @@ def han_likeness(ja: list[str], zh: list[str]) -> Floats:
         distinct = list(dict.fromkeys(texts))
         plain = zip(distinct, simplified(distinct, japanese), strict=True)
         found = {text: {*"".join(HAN.findall(form)), *re.findall("[a-z0-9]+", form.lower())} for text, form in plain}
-        return list(map(found.__getitem__, texts))
+        return [found[text] for text in texts]
 
     return np.array(
         [2 * len(a & b) / (len(a) + len(b) or 1) for a, b in zip(parts(ja, True), parts(zh, False), strict=True)]

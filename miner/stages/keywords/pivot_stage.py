@@ -1,7 +1,7 @@
 """The `pivot` stage: a Japanese-Chinese glossary from the two keyword glossaries, in pivot.tsv."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from taiyaku.miner.workspace.registry import Pair
 from taiyaku.miner.workspace.tsv import read_table
 from taiyaku.models import pivot_filter
 from taiyaku.models.arrays import Floats, Ints, best_of_each, maximum_within
+from taiyaku.models.weights import fits
 
 MIN_SCORES = {"default": 0.8, "paper": 0.5, "raw": 0.0, "top-k": 0.0}
 TOPS = {"default": 20, "paper": 1000, "raw": 1000, "top-k": 1}
@@ -32,19 +33,13 @@ def build(
     min_score: float | None = None,
     encoding: str | None = None,
 ) -> Outcome:
-    english_ids = Numbering()
-    glossaries = [
-        KeywordGlossary.of(read_table(results / f"keywords.{side}-en.tsv"), side, english_ids) for side in ("ja", "zh")
-    ]
-    rows = join(glossaries[0], glossaries[1], top or TOPS[method])
-    ja, zh = ([glossary.terms[row] for row in own.tolist()] for glossary, own in zip(glossaries, rows, strict=True))
-    signals = _signals(context, glossaries, rows) | {"han": han_likeness(ja, zh)}
+    glossaries, rows, ja, zh, signals = joined_pairs(context, results, top or TOPS[method])
     known = _known(context, labels, encoding)
     answers = [known.get(pair_key("ja-zh", *pair)) for pair in zip(ja, zh, strict=True)] if known else []
     labelled = np.array([row for row, answer in enumerate(answers) if answer is not None], np.int64)
     right = np.array([answer for answer in answers if answer is not None], bool)
     if method == "default":
-        scores = pivot_filter.probabilities(signals, labelled, right)
+        scores = pivot_filter.probabilities(signals, fits(__package__)["pivot"].weights, labelled, right)
     elif method != "paper":
         scores = np.exp(signals["entries"])
     elif min(right.sum(), (~right).sum()) >= MIN_LABELS:
@@ -58,7 +53,8 @@ def build(
 
     cut_off = MIN_SCORES[method] if min_score is None else min_score
     kept = best_of_each(Numbering().of(zip(ja, zh, strict=True)), scores)
-    joined, kept = len(kept), kept[scores[kept] >= cut_off]
+    joined = len(kept)
+    kept = kept[scores[kept] >= cut_off]
     kept = kept[np.argsort(-scores[kept].round(4), kind="stable")]
     table: dict[str, Any] = {
         "ja": [ja[row] for row in kept.tolist()],
@@ -80,6 +76,27 @@ def build(
     elif not len(kept):
         notes.append(f"No pair reached {cut_off:g}. Try `taiyaku pivot` with a lower --min-score.")
     return Outcome({"pivot.tsv": table}, counts, notes)
+
+
+class Join(NamedTuple):
+    """But for `glossaries`, a row a Japanese-Chinese pair."""
+
+    glossaries: list[KeywordGlossary]
+    rows: tuple[Ints, Ints]
+    ja: list[str]
+    zh: list[str]
+    signals: dict[str, Floats]
+
+
+def joined_pairs(context: StageContext, results: Path, top: int) -> Join:
+    english_ids = Numbering()
+    glossaries = [
+        KeywordGlossary.of(read_table(results / f"keywords.{side}-en.tsv"), side, english_ids) for side in ("ja", "zh")
+    ]
+    rows = join(glossaries[0], glossaries[1], top)
+    ja = [glossaries[0].terms[row] for row in rows[0].tolist()]
+    zh = [glossaries[1].terms[row] for row in rows[1].tolist()]
+    return Join(glossaries, rows, ja, zh, _signals(context, glossaries, rows) | {"han": han_likeness(ja, zh)})
 
 
 def _known(context: StageContext, labels: str | None, encoding: str | None) -> dict[Pair, bool]:

@@ -22,7 +22,8 @@ def with_learnt_terms(context: StageContext, ja: Ints, en: Ints, cosines: Floats
     pairs = pairs.select(pairs.probabilities > 0.5)
     if not len(pairs.probabilities):
         return None
-    bitext, table = align_words(context, pairs), context.translation.table
+    bitext = align_words(context, pairs)
+    table = context.translation.table
     cells, _, to_source, to_target = bitext.links
     pair, rows, columns = cells.locate(np.flatnonzero(to_source * to_target >= MIN_LINK**2))
     units, terms = cells.source.words[rows], cells.target.words[columns]

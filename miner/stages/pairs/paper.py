@@ -17,7 +17,8 @@ HITS = 50  # A document.
 
 
 def relate(context: StageContext, days: int, similarity: str, hierarchy: str) -> tuple[Candidates, Floats]:
-    translated, allowed = translated_counts(context, "ja"), _allowed(context, hierarchy)
+    translated = translated_counts(context, "ja")
+    allowed = _allowed(context, hierarchy)
     rows = np.arange(len(context.ja)) if allowed is None else np.flatnonzero(np.diff(allowed.indptr))
     windows = day_windows(context.ja.days[rows], (-days, days))
     queries = Queries(
@@ -44,7 +45,8 @@ def _allowed(context: StageContext, hierarchy: str) -> Matrix | None:
         found = classify_across(context, "ja")
         return count_matrix(np.flatnonzero(found >= 0), found[found >= 0], (len(ja), len(en.category_names)))
     direct, inherited = integrate(context)
-    matched, (rows, columns) = direct >= THRESHOLD, np.nonzero(inherited >= THRESHOLD)
+    matched = direct >= THRESHOLD
+    (rows, columns) = np.nonzero(inherited >= THRESHOLD)
     filed = en.categories.sum(axis=0) > 0
     for ja_set, en_set, _ in category_sets(ja, en, rows, columns, inherited[rows, columns]):
         matched[np.ix_(ja_set, en_set)] |= filed[en_set]

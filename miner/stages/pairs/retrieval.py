@@ -19,7 +19,8 @@ Window = tuple[int, int]  # The least and the greatest lag: the Japanese date mi
 
 QUERY_TERMS = 64
 HITS = 20
-HITS_BEYOND_WINDOW, TERMS_BEYOND_WINDOW = 3, 12
+HITS_BEYOND_WINDOW = 3
+TERMS_BEYOND_WINDOW = 12
 PILOT_QUERIES = 1200
 STRAY_SHARE = 0.35  # With more of the pilot's pairs outside the window, the rest of the dates are searched too.
 
@@ -35,7 +36,8 @@ def find_candidates(context: StageContext, days: int | None) -> Candidates:
     queries = _queries(context)
     everyone = np.arange(len(ja))
     dated = np.flatnonzero(ja.days != UNDATED)
-    window, strays = None, False
+    window = None
+    strays = False
     if len(dated) and (en.days != UNDATED).any():
         window, strays = ((-days, days), False) if days is not None else _pilot(context, queries, dated)
     found = [_retrieve(context, queries, everyone, window, HITS)]

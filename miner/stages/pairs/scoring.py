@@ -79,8 +79,10 @@ def _text_signals(context: StageContext, space: BilingualSpace, all_ja: Ints, al
         pairs = slice(*np.searchsorted(all_ja, [block.start, block.stop]))
         ja = all_ja[pairs] - block.start
         used, en = np.unique(all_en[pairs], return_inverse=True)
-        ja_text, ja_heading = context.unit_counts[block], ja_headings[block]
-        en_text, en_heading = english.term_counts[used], en_headings[used]
+        ja_text = context.unit_counts[block]
+        ja_heading = ja_headings[block]
+        en_text = english.term_counts[used]
+        en_heading = en_headings[used]
         ja_vector, ja_heading_vector = space.source_vectors(ja_text), space.source_vectors(ja_heading)
         en_vector, en_heading_vector = space.target_vectors(en_text), space.target_vectors(en_heading)
         covered, total = space.target_coverage(ja_text, en_text, ja, en)

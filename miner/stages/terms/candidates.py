@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from taiyaku.miner.stages.terms.occurrences import Signals, weigh
 from taiyaku.models.arrays import Flags, Floats, Ints, best_of_each, logistic
 from taiyaku.models.similarity import rivals
+from taiyaku.models.weights import Signals, weigh
 
 CREDIBLE = 0.1  # An occurrence this likely counts as an occurrence.
 
@@ -25,21 +25,16 @@ class CandidateEntries(NamedTuple):
         return logistic(weigh(self.signals, weights).astype(np.float64))
 
 
-def pool(
-    ja_keys: Ints, en_keys: Ints, logits: Floats, documents: Ints, whole: Flags, ja_totals: Ints
-) -> CandidateEntries:
+def pool(ja_keys: Ints, en_keys: Ints, logits: Floats, whole: Flags, ja_totals: Ints) -> CandidateEntries:
     """`ja_totals` counts each Japanese phrase's occurrences, sighted or not; `whole` marks uncut ones."""
     _, members = np.unique(ja_keys * (int(en_keys.max(initial=0)) + 1) + en_keys, return_inverse=True)
     best = best_of_each(members, logits)
     chances = logistic(logits)
     mass = np.bincount(members, chances)
     ja, en = ja_keys[best], en_keys[best]
-    per_document = best_of_each(members * (int(documents.max(initial=0)) + 1) + documents, logits)
     signals: Signals = {
         "bias": np.ones(len(best)),
         "best": logits[best],
-        "mean": np.bincount(members, logits) / np.bincount(members),
-        "documents": np.log1p(np.bincount(members[per_document], chances[per_document])),
         "consistency": np.bincount(members) / (ja_totals[ja] + 0.5),
         "ja_share": mass / (np.bincount(ja, mass)[ja] + 0.1),
         "en_share": mass / (np.bincount(en, mass)[en] + 0.1),

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 from taiyaku.indexer.languages import english, romanisation
+from taiyaku.indexer.languages.term_keys import word_key
 from taiyaku.indexer.languages.words import Tag
 from taiyaku.miner.alignment.words import TokenSequence
 
@@ -25,9 +26,8 @@ class CanonicalForms:
         self._singulars = list(map(self._singular, self._written, en.vocabulary.lemmas, en.vocabulary.tags))
 
     def key_parts(self) -> list[str]:
-        """Joined, these ignore case, accents, number, hyphens, spaces and articles."""
-        parts = map(english.fold, self._singulars)
-        return [part if part[:1].isalnum() and part != "the" else "" for part in parts]
+        """Joined, these are a span's `english_key`."""
+        return list(map(word_key, self._written))
 
     def term(self, first: int, last: int, styled: bool, is_name: bool, singular: bool = True) -> str:
         """`styled` says that the span opens a sentence or lies in a title, where capitals prove nothing."""
@@ -51,7 +51,7 @@ class CanonicalForms:
             words = list(map(_unshouted, words))
         surfaces = self._en.vocabulary.surfaces
         return "".join(
-            " " * surfaces[number][0].isspace() + word for number, word in zip(numbers, words, strict=True)
+            f" {word}" if surfaces[number][0].isspace() else word for number, word in zip(numbers, words, strict=True)
         ).strip()
 
     def _is_common(self, word: str) -> bool:

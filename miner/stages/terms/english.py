@@ -32,7 +32,8 @@ def find_boundaries(en: TokenSequence) -> BoundaryFeatures:
     content = en.terms[en.words] >= 0
     function = en.tagged(Tag.FUNCTION)
     # The "in" of Byodo-in and the "on" of on-chain belong to their words.
-    tail, head = function & en.shifted(hyphen, -1), function & en.shifted(hyphen, 1)
+    tail = function & en.shifted(hyphen, -1)
+    head = function & en.shifted(hyphen, 1)
     capital = en.where(lambda surface: surface.lstrip()[:1].isupper()) & content
     nounish = en.tagged(Tag.NOUN, Tag.ACTION, Tag.NAME, Tag.FOREIGN)
     verbal = en.tagged(Tag.VERB, Tag.PARTICIPLE, Tag.ADVERB)
@@ -47,12 +48,15 @@ def find_boundaries(en: TokenSequence) -> BoundaryFeatures:
         return en.shifted(flags, 1)[at]
 
     def in_gap(flags: Flags) -> Ints:
-        return np.diff(starts_of(flags)[at], prepend=0)
+        return np.diff(np.append(0, starts_of(flags)[at]))
 
     gap = np.diff(at, prepend=-1) - 1
-    linkers, genitive, possessive = en.among(*LINKERS), en.among("of", "no"), en.among("'s", "’s")
+    linkers = en.among(*LINKERS)
+    genitive = en.among("of", "no")
+    possessive = en.among("'s", "’s")
     # A term takes the whole of out-of-band, on-the-fly and Byodo-in, as far as the rest is function words.
-    first, last = at.copy(), at + 1
+    first = at.copy()
+    last = at + 1
     follows_head = en.shifted(hyphen & en.shifted(head, -1), -1)
     precedes_tail = np.append(hyphen & en.shifted(tail, 1), False)
     for _ in range(MAX_HYPHENS):

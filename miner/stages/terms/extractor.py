@@ -12,7 +12,6 @@ from taiyaku.indexer.storage.string_table import Numbering
 from taiyaku.indexer.workers import in_background
 from taiyaku.miner.alignment.words import Bitext
 from taiyaku.miner.context.stage_context import StageContext
-from taiyaku.miner.stages.terms import term_weights
 from taiyaku.miner.stages.terms.candidates import CandidateEntries, pool
 from taiyaku.miner.stages.terms.canonical_form import CanonicalForms
 from taiyaku.miner.stages.terms.english import find_boundaries
@@ -30,6 +29,7 @@ from taiyaku.miner.stages.terms.japanese import (
 from taiyaku.miner.stages.terms.occurrences import Occurrences, find_occurrences
 from taiyaku.miner.stages.terms.verb_noun import english_verb, japanese_verbs, link_strength
 from taiyaku.models.arrays import Flags, Floats, Ints, best_of_each, logistic, starts_of
+from taiyaku.models.weights import fits
 
 MIN_LOGIT = -3.0  # Occurrences below it are noise.
 MIN_VERB_LINK = 0.2
@@ -46,7 +46,6 @@ class TermExtractor:
     ) -> None:
         """`within` marks the sentence pairs to use. With `wanted` terms, every candidate counts, not just the best."""
         self._bitext = bitext
-        self._documents = context.ja.documents_of(bitext.pairs.ja_first)
         self._in_title = context.en.in_title(bitext.pairs.en_first)
         self._in_title |= bitext.en.tags[bitext.en.starts[1:] - 1] != Tag.SYMBOL  # A heading has no full stop.
         self._exhaustive = wanted is not None
@@ -67,7 +66,9 @@ class TermExtractor:
         parts = []
         for start in range(0, size + 1, BLOCK):
             rows = np.arange(start, min(start + BLOCK, size))
-            found, _ = find_occurrences(self._bitext, self.phrases, rows, shapes, term_weights.OCCURRENCE)
+            found, _ = find_occurrences(
+                self._bitext, self.phrases, rows, shapes, fits(__package__)["occurrence"].weights
+            )
             parts.append(found.select(found.logits > MIN_LOGIT))
         return Occurrences(*map(np.concatenate, zip(*parts, strict=True)))
 
@@ -75,7 +76,7 @@ class TermExtractor:
         phrases, seen = self.phrases, self.occurrences
         whole = ~(phrases.signals["left_cut"] | phrases.signals["right_cut"])[seen.phrases]
         keys = phrases.keys[seen.phrases]
-        found = pool(keys, self._en_keys, seen.logits, self._documents[seen.pairs], whole, np.bincount(phrases.keys))
+        found = pool(keys, self._en_keys, seen.logits, whole, np.bincount(phrases.keys))
         found.signals["sounds_alike"] = self._sound_likeness(seen.select(found.best))
         return found
 
@@ -84,7 +85,8 @@ class TermExtractor:
         ja, en = self._bitext.ja, self._bitext.en
         first, last = self.phrases.first[seen.phrases], self.phrases.last[seen.phrases]
         others = starts_of(~ja.where(LOAN_PART.fullmatch))
-        loans, likeness = np.flatnonzero(others[first] == others[last]), np.zeros(len(first))
+        loans = np.flatnonzero(others[first] == others[last])
+        likeness = np.zeros(len(first))
         written = map(ja.text, first[loans].tolist(), last[loans].tolist())
         english = map(en.text, seen.en_first[loans].tolist(), seen.en_last[loans].tolist())
         likeness[loans] = romanisation.loan_likeness(list(written), list(english))
@@ -98,10 +100,15 @@ class TermExtractor:
                 yield from verb_nouns()
 
     def _nouns(self, min_probability: float) -> Iterator[Entry]:
-        ja, en, phrases, seen = self._bitext.ja, self._bitext.en, self.phrases, self.occurrences
+        ja = self._bitext.ja
+        en = self._bitext.en
+        phrases = self.phrases
+        seen = self.occurrences
         candidates = self.noun_pool()
-        probabilities = candidates.probabilities(term_weights.ENTRY)
-        ja_first, ja_last, kinds = phrases.first[seen.phrases], phrases.last[seen.phrases], phrases.kinds[seen.phrases]
+        probabilities = candidates.probabilities(fits(__package__)["entry"].weights)
+        ja_first = phrases.first[seen.phrases]
+        ja_last = phrases.last[seen.phrases]
+        kinds = phrases.kinds[seen.phrases]
         ja_forms, spellings = ja.spell(ja_first, ja_last, _ja_surfaces(self._bitext))
         en_forms, _ = en.spell(seen.en_first, seen.en_last, en.vocabulary.surfaces)
         opens = np.isin(seen.en_first, en.starts) | self._in_title[seen.pairs]
@@ -114,9 +121,13 @@ class TermExtractor:
         chosen = self._chosen(candidates, probabilities, min_probability) & (~free_phrase | self._exhaustive)
         usual_ja = _commonest(candidates.members, ja_forms, np.ones(len(opens))).tolist()
         usual_en = _commonest(candidates.members, en_forms, np.where(opens, 0.01, 1)).tolist()
-        forms, readings, pairs = ja_forms.tolist(), ja.vocabulary.readings, seen.pairs.tolist()
+        forms = ja_forms.tolist()
+        readings = ja.vocabulary.readings
+        pairs = seen.pairs.tolist()
         for entry, rows in self._members(candidates, chosen, seen):
-            j, e, example = usual_ja[entry], usual_en[entry], rows[0]
+            j = usual_ja[entry]
+            e = usual_en[entry]
+            example = rows[0]
             is_named = phrases.named[seen.phrases[j]]
             written = spellings[forms[j]]
             yield Entry(
@@ -126,7 +137,7 @@ class TermExtractor:
                 probabilities[entry],
                 int(candidates.counts[entry]),
                 sorted({spellings[forms[row]] for row in rows} - {written}),
-                "".join(map(readings.__getitem__, ja.words[ja_first[j] : ja_last[j]].tolist())),
+                "".join([readings[word] for word in ja.words[ja_first[j] : ja_last[j]].tolist()]),
                 [pairs[row] for row in rows],
                 (
                     ja.text(ja_first[example], ja_last[example]),
@@ -135,7 +146,9 @@ class TermExtractor:
             )
 
     def _verb_nouns(self, min_probability: float) -> Iterator[Entry]:
-        ja, en, phrases = self._bitext.ja, self._bitext.en, self.phrases
+        ja = self._bitext.ja
+        en = self._bitext.en
+        phrases = self.phrases
         signals = phrases.signals
         objects = np.flatnonzero(np.isin(phrases.kinds, (NOUN, NAME)) & ~signals["left_cut"] & ~signals["left_seam"])
         verbs = japanese_verbs(ja, phrases.last[objects])
@@ -147,24 +160,26 @@ class TermExtractor:
         found = [match for match in matches if match]
         matched = np.array([match is not None for match in matches], bool)
         rows, slots = rows[matched], slots[matched]
-        seen, tokens = self.occurrences.select(rows), np.array([match.token for match in found], np.int64)
+        seen = self.occurrences.select(rows)
+        tokens = np.array([match.token for match in found], np.int64)
         linked, supported = link_strength(self._bitext, seen.pairs, verbs.verbs[slots], tokens)
         kept = np.flatnonzero(linked >= MIN_VERB_LINK)
         if not len(kept):
             return
         # English would often take the noun's neighbours for a rival, though the verb settles that it is whole.
         logits = np.minimum(seen.logits, 1) + 3 * (linked - 0.8) + supported
-        found, seen, slots = [found[row] for row in kept], seen._replace(logits=logits).select(kept), slots[kept]
+        found = [found[row] for row in kept]
+        seen = seen._replace(logits=logits).select(kept)
+        slots = slots[kept]
         en_keys = Numbering().of(zip(self._en_keys[rows[kept]].tolist(), (match.verb for match in found), strict=True))
         candidates = pool(
             ja_keys[slots],
             en_keys,
             seen.logits,
-            self._documents[seen.pairs],
             np.ones(len(kept), bool),
             np.bincount(ja_keys),
         )
-        probabilities = candidates.probabilities(term_weights.ENTRY)
+        probabilities = candidates.probabilities(fits(__package__)["entry"].weights)
         surfaces = _ja_surfaces(self._bitext)
         for entry, members in self._members(candidates, self._chosen(candidates, probabilities, min_probability), seen):
             example = members[0]
@@ -176,13 +191,14 @@ class TermExtractor:
                     found[member].determiner in ("a", "an"),
                 ),
             )
-            phrase, verb = seen.phrases[row], found[row]
+            phrase = seen.phrases[row]
+            verb = found[row]
             opens = seen.en_first[row] == en.starts[seen.pairs[row]] or self._in_title[seen.pairs[row]]
             noun = self._canonical.term(
                 seen.en_first[row], seen.en_last[row], opens, phrases.named[phrase], singular=False
             )
             yield Entry(
-                "".join(map(surfaces.__getitem__, ja.words[phrases.first[phrase] : phrases.last[phrase]].tolist()))
+                "".join([surfaces[word] for word in ja.words[phrases.first[phrase] : phrases.last[phrase]].tolist()])
                 + verbs.endings[slots[row]],
                 " ".join(filter(None, (verb.verb, verb.determiner, noun))),
                 KINDS[VERB_NOUN],

@@ -32,10 +32,8 @@ class MiningInput(NamedTuple):
     notes: list[str]
 
     def sentence_pairs(self) -> SentencePairs:
-        (ja_first, ja_last), (en_first, en_last) = (
-            self.context.ja.sentence_range(self.ja),
-            self.context.en.sentence_range(self.en),
-        )
+        (ja_first, ja_last) = self.context.ja.sentence_range(self.ja)
+        (en_first, en_last) = self.context.en.sentence_range(self.en)
         whole = self.is_aligned & (np.maximum(ja_last - ja_first, en_last - en_first) <= MAX_SEGMENT)
         given = SentencePairs(ja_first, ja_last, en_first, en_last, np.ones(len(whole))).select(whole)
         return SentencePairs._make(
@@ -65,7 +63,8 @@ def load_input(
         return _segments(context, Path(aligned), encoding)
     labels: dict[str, list[Sequence[str]]] = {}
     for side in LANGUAGES:
-        predicted, catalogue = read_predicted(results, side), context[side].catalogue
+        predicted = read_predicted(results, side)
+        catalogue = context[side].catalogue
         documents = zip(catalogue.ids, catalogue.categories, strict=True)
         labels[side] = [own or [path + PREDICTED for path in predicted.get(name, ())] for name, own in documents]
     documents_paired = read_pairs(context, results) if pairs is None else _known_pairs(context, Path(pairs), encoding)

@@ -38,8 +38,10 @@ def find_phrases(ja: TokenSequence, wanted: Collection[str] = ()) -> Phrases:
     nominal = _nominal(ja)
     joiner = _joiners(ja, nominal)
     inside = nominal | joiner
-    opens, closes = inside & ~ja.shifted(inside, -1), inside & ~ja.shifted(inside, 1)
-    run_first, run_last = np.flatnonzero(opens), np.flatnonzero(closes) + 1
+    opens = inside & ~ja.shifted(inside, -1)
+    closes = inside & ~ja.shifted(inside, 1)
+    run_first = np.flatnonzero(opens)
+    run_last = np.flatnonzero(closes) + 1
 
     person, number = ja.tagged(Tag.PERSON), ja.tagged(Tag.NUMBER)
     leader, trailer = ja.among(*LEADERS), ja.among(*TRAILERS)
@@ -54,7 +56,8 @@ def find_phrases(ja: TokenSequence, wanted: Collection[str] = ()) -> Phrases:
 
     starts = np.flatnonzero(can_open)
     limits = np.minimum(run_last[np.searchsorted(run_first, starts, side="right") - 1], starts + LONGEST)
-    first, last = starts[owners(starts_of(limits - starts))], spread(starts, limits) + 1
+    first = starts[owners(starts_of(limits - starts))]
+    last = spread(starts, limits) + 1
     kinds = np.zeros(len(first), np.int64)
     extra = _two_part_phrases(ja, run_first, run_last, can_open)
     first, last, kinds = (np.concatenate(parts) for parts in zip((first, last, kinds), *extra, strict=True))
@@ -72,13 +75,19 @@ def find_phrases(ja: TokenSequence, wanted: Collection[str] = ()) -> Phrases:
     named = count(ja.tagged(Tag.NAME, Tag.PERSON)) > 0
     kinds = np.where((kinds == NOUN) & named, NAME, kinds)
     has_joiner = count(joiner & ja.among("・"))[usable] > 0
-    first, last, kinds, named = first[usable], last[usable], kinds[usable], named[usable]
+    first = first[usable]
+    last = last[usable]
+    kinds = kinds[usable]
+    named = named[usable]
 
-    left_whole, right_whole = opens[first] | (kinds == ADJECTIVE_NOUN), closes[last - 1]
-    left_seam, right_seam = ~left_whole & seam[first], ~right_whole & np.append(seam, False)[last]
+    left_whole = opens[first] | (kinds == ADJECTIVE_NOUN)
+    right_whole = closes[last - 1]
+    left_seam = ~left_whole & seam[first]
+    right_seam = ~right_whole & np.append(seam, False)[last]
     keys, spellings = ja.spell(first, last, variant_parts(ja))
     dot = joiner & ja.among("・", "=", "＝")  # It may part two terms, or only the words of one name.
-    left_end, right_end = left_seam & ~ja.shifted(dot, -1)[first], right_seam & ~np.append(dot, False)[last]
+    left_end = left_seam & ~ja.shifted(dot, -1)[first]
+    right_end = right_seam & ~np.append(dot, False)[last]
     alone = np.bincount(keys[(left_whole | left_end) & (right_whole | right_end)], minlength=len(spellings))[keys] > 0
     if wanted:
         written, spellings = ja.spell(first, last, ja.vocabulary.surfaces)

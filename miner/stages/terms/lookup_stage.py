@@ -6,6 +6,7 @@ from pathlib import Path
 
 from taiyaku.indexer.errors import InputError
 from taiyaku.indexer.languages.scripts import JAPANESE_SCRIPT, one_line, usual_width
+from taiyaku.indexer.languages.term_keys import cjk_key, english_key
 from taiyaku.indexer.readers.dictionaries import OTHER_HEADERS
 from taiyaku.indexer.readers.headers import (
     language_named,
@@ -13,7 +14,6 @@ from taiyaku.indexer.readers.headers import (
 )
 from taiyaku.indexer.readers.tables import SPREADSHEETS, table_rows
 from taiyaku.indexer.readers.text import numbered_lines
-from taiyaku.miner.context.dictionary_status import english_key, spellings
 from taiyaku.miner.context.stage_context import StageContext
 from taiyaku.miner.stages.terms.entry import Entry
 from taiyaku.miner.stages.terms.inputs import load_input
@@ -41,10 +41,10 @@ def build(
     evidence, entries = mine(mining_input, mining_input.sentence_pairs(), min_score, category, set(terms))
     asked: dict[object, list[str]] = defaultdict(list)
     for term in terms:
-        asked[term if JAPANESE_SCRIPT.search(term) else english_key(term)].append(term)
+        asked[cjk_key(term) if JAPANESE_SCRIPT.search(term) else english_key(term)].append(term)
 
     def answers(entry: Entry) -> list[str]:
-        return [term for key in (*spellings(entry.spelt[0]), english_key(entry.en)) for term in asked.get(key, ())]
+        return [term for key in {*map(cjk_key, entry.spelt[0]), english_key(entry.en)} for term in asked.get(key, ())]
 
     refused = {key for key, decision in context.user_input.decisions("ja-en").items() if decision.is_refused}
     entries = [entry for entry in filter(answers, entries) if pair_key("ja-en", entry.ja, entry.en) not in refused]

@@ -8,10 +8,11 @@ import numpy as np
 from taiyaku.miner.alignment.words import Bitext
 from taiyaku.miner.stages.terms.english import BoundaryFeatures
 from taiyaku.miner.stages.terms.japanese import NAME, Phrases
-from taiyaku.models.arrays import Flags, Floats, Ints, starts_of
+from taiyaku.models.arrays import Flags, Floats, Ints, select_rows, starts_of
 from taiyaku.models.spans import FEATURES, Edges, match_spans
+from taiyaku.models.weights import Signals, weigh
 
-Signals = dict[str, Floats | Flags | Ints]
+PHRASE_SIGNALS = ("right_seam", "left_cut", "right_cut", "dotted")
 
 
 class Occurrences(NamedTuple):
@@ -22,11 +23,7 @@ class Occurrences(NamedTuple):
     logits: Floats
 
     def select(self, rows: Ints | Flags) -> Self:
-        return type(self)(*(column[rows] for column in self))
-
-
-def weigh(signals: Mapping[str, Floats | Flags | Ints], weights: Mapping[str, float]) -> Floats:
-    return np.asarray(sum(np.float32(weights[name]) * values for name, values in signals.items()), np.float32)
+        return select_rows(self, rows)
 
 
 def find_occurrences(
@@ -42,7 +39,10 @@ def find_occurrences(
         bitext.links, edges, link_weights, pairs, ja.before[phrases.first[rows]], ja.before[phrases.last[rows]], keep
     )
     found = np.nonzero(np.isfinite(matches.scores))
-    rows, pairs, first, last = rows[found[0]], pairs[found[0]], matches.first[found], matches.last[found]
+    rows = rows[found[0]]
+    pairs = pairs[found[0]]
+    first = matches.first[found]
+    last = matches.last[found]
 
     signals: Signals = dict(zip(FEATURES, matches.features[found].T, strict=True))
     signals |= {name: flags[first] for name, flags in shapes.opening.items()}
@@ -50,9 +50,9 @@ def find_occurrences(
     for name, flags in shapes.joining.items():
         totals = starts_of(flags)
         signals[name] = (totals[last] - totals[first + 1]).astype(np.int8)
-    signals |= {name: flags[rows] for name, flags in phrases.signals.items()}
+    signals |= {name: phrases.signals[name][rows] for name in PHRASE_SIGNALS}
     signals["name_in_lower_case"] = (phrases.kinds[rows] == NAME) & ~shapes.capitalised[first]
-    signals["sentence"] = bitext.pairs.probabilities[pairs].astype(np.float32)
-    signals["guess"] = (1 - signals["sentence"]) * (1 - np.asarray(signals["source_supported"], np.float32))
+    # Neither the sentences nor the dictionary vouch for it.
+    signals["guess"] = (1 - bitext.pairs.probabilities[pairs].astype(np.float32)) * (1 - matches.support[found])
     signals["bias"] = np.ones(len(rows), np.float32)
     return Occurrences(rows, pairs, shapes.first[first], shapes.last[last - 1], weigh(signals, weights)), signals

@@ -48,10 +48,8 @@ def _japanese(tokens: TokenSequence) -> Iterator[Occurrence]:
 
 def _english(tokens: TokenSequence) -> Iterator[Occurrence]:
     modifier = tokens.tagged(*NOUNS, Tag.ADJECTIVE)
-    firsts, lasts = (
-        np.flatnonzero(modifier & ~tokens.shifted(modifier, -1)),
-        np.flatnonzero(modifier & ~tokens.shifted(modifier, 1)) + 1,
-    )
+    firsts = np.flatnonzero(modifier & ~tokens.shifted(modifier, -1))
+    lasts = np.flatnonzero(modifier & ~tokens.shifted(modifier, 1)) + 1
     for row, first, last in zip(tokens.pairs_of(firsts).tolist(), firsts.tolist(), lasts.tolist(), strict=True):
         # In "earn medals" the verb could be a noun too, and then opens the run.
         starts = (first, first + 1) if last - first > 1 else (first,)
@@ -66,7 +64,8 @@ def _english(tokens: TokenSequence) -> Iterator[Occurrence]:
 
 def _expressions(corpus: Corpus, documents: Ints, language: str) -> Expressions:
     first, last = corpus.sentence_range(documents)
-    sentences, pairs = spread(first, last), owners(starts_of(last - first))
+    sentences = spread(first, last)
+    pairs = owners(starts_of(last - first))
     tokens = TokenSequence.of(corpus, sentences, sentences + 1)
     found = list(_japanese(tokens) if language == "ja" else _english(tokens))
     names = Numbering()
@@ -93,22 +92,26 @@ def extract(
     together = (ja_pairs.T @ en_pairs).tocsr()
     sizes = ja_pairs.sum(axis=0)[owners(together.indptr)], en_pairs.sum(axis=0)[together.indices]
     together = top_per_row(together, CANDIDATES, phi_squared(together.data, *sizes, len(ja_documents)))
-    ja_numbers, en_numbers = owners(together.indptr).astype(np.int64), together.indices
+    ja_numbers = owners(together.indptr).astype(np.int64)
+    en_numbers = together.indices
     association = phi_squared(
         together.data, ja_pairs.sum(axis=0)[ja_numbers], en_pairs.sum(axis=0)[en_numbers], len(ja_documents)
     )
 
     # Each occurrence of a Japanese expression meets the occurrences of its candidates in the related document.
-    first, last = together.indptr[ja.numbers], together.indptr[ja.numbers + 1]
-    ja_rows, candidates = owners(starts_of(last - first)), spread(first, last)
+    first = together.indptr[ja.numbers]
+    last = together.indptr[ja.numbers + 1]
+    ja_rows = owners(starts_of(last - first))
+    candidates = spread(first, last)
     keys = en.pairs.astype(np.int64) * len(en.names) + en.numbers
-    order, wanted = (
-        np.argsort(keys, kind="stable"),
-        ja.pairs[ja_rows].astype(np.int64) * len(en.names) + en_numbers[candidates],
-    )
-    first, last = np.searchsorted(keys[order], wanted), np.searchsorted(keys[order], wanted, side="right")
+    order = np.argsort(keys, kind="stable")
+    wanted = ja.pairs[ja_rows].astype(np.int64) * len(en.names) + en_numbers[candidates]
+    first = np.searchsorted(keys[order], wanted)
+    last = np.searchsorted(keys[order], wanted, side="right")
     meetings = owners(starts_of(last - first))
-    ja_rows, en_rows, candidates = ja_rows[meetings], order[spread(first, last)], candidates[meetings]
+    ja_rows = ja_rows[meetings]
+    en_rows = order[spread(first, last)]
+    candidates = candidates[meetings]
     similarities = _similarities(context, ja.sentences[ja_rows], en.sentences[en_rows])
 
     best = best_of_each(candidates, similarities)

@@ -38,7 +38,8 @@ def build(
     encoding: str | None = None,
 ) -> Outcome:
     mining_input = load_input(context, results, aligned, pairs, encoding)
-    context, sentences = mining_input.context, mining_input.sentence_pairs()
+    context = mining_input.context
+    sentences = mining_input.sentence_pairs()
     if min_score is None:
         min_score = 0 if method == "paper" else MIN_SCORE
     if method == "paper":

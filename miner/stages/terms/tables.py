@@ -9,7 +9,7 @@ import numpy as np
 
 from taiyaku.indexer.dictionaries.jmdict import general_dictionary
 from taiyaku.miner.alignment.sentences import SentencePairs
-from taiyaku.miner.context.dictionary_status import in_general_dictionary, termbase_status
+from taiyaku.miner.context.dictionary_status import in_general_dictionary
 from taiyaku.miner.context.stage_context import StageContext
 from taiyaku.miner.stages.terms.entry import Entry
 from taiyaku.miner.stages.terms.extractor import LOAN_PART
@@ -54,10 +54,8 @@ def term_table(
     order = list(distinct.values())
     entries = [entries[row] for row in order]
     examples = sentence_table(context, pairs.select(np.array([entry.pairs[0] for entry in entries], np.int64)))
-    ja_documents, en_documents = (
-        context.ja.documents_of(pairs.ja_first).tolist(),
-        context.en.documents_of(pairs.en_first).tolist(),
-    )
+    ja_documents = context.ja.documents_of(pairs.ja_first).tolist()
+    en_documents = context.en.documents_of(pairs.en_first).tolist()
 
     @cache
     def category_pairs(pair: int) -> list[str]:
@@ -77,7 +75,7 @@ def term_table(
         "kind": [entry.kind for entry in entries],
         "count": [entry.count for entry in entries],
         "in_dictionary": [listed[row] for row in order],
-        "termbase": [termbase_status(entry.spelt, context.user_input.termbase) for entry in entries],
+        "termbase": [context.user_input.termbase.status(entry.spelt) for entry in entries],
         "probability": [entry.probability for entry in entries],
         "reading": [entry.reading for entry in entries],
         "variants": [entry.variants for entry in entries],

@@ -60,23 +60,29 @@ def japanese_verbs(ja: TokenSequence, noun_ends: Ints) -> JapaneseVerbs:
     rows = np.flatnonzero(np.append(direct | oblique, False)[noun_ends] & ~np.isin(noun_ends, ja.starts))
     verbs = noun_ends[rows] + 1
     parts = zip(direct[verbs - 1].tolist(), ja.words[verbs].tolist(), light[verbs].tolist(), strict=True)
-    endings = [("を" if is_direct else "に") + lemmas[word] + "する" * is_light for is_direct, word, is_light in parts]
+    endings = [
+        ("を" if is_direct else "に") + lemmas[word] + ("する" if is_light else "")
+        for is_direct, word, is_light in parts
+    ]
     return JapaneseVerbs(rows, verbs, endings)
 
 
 def english_verb(en: TokenSequence, pair: int, first: int, last: int) -> EnglishVerb | None:
     """The verb whose object is the tokens first:last, active or passive."""
-    begin, end = max(int(en.starts[pair]), first - 6), min(int(en.starts[pair + 1]), last + 6)
+    begin = max(int(en.starts[pair]), first - 6)
+    end = min(int(en.starts[pair + 1]), last + 6)
     surfaces = en.vocabulary.surfaces
     words = [surfaces[word].strip().lower() for word in en.words[begin:end].tolist()]
     tags = en.tags[begin:end].tolist()
-    before, after = first - begin - 1, last - begin
+    before = first - begin - 1
+    after = last - begin
     goes_on = after < len(words) and (tags[after] in NOUNS or words[after] in ("-", "'s"))
     if tags[after - 1] not in (*NOUNS, Tag.GERUND) or goes_on:
         return None
     determiner: str | None = ""
     if before >= 0 and words[before] in DETERMINERS:
-        determiner, before = DETERMINERS[words[before]], before - 1
+        determiner = DETERMINERS[words[before]]
+        before = before - 1
     if determiner is None:
         return None
     for place, particles in _verb_places(words, tags, before, after):

@@ -1,6 +1,6 @@
 """Reads and tokenises two JSON Lines files on all cores, and does nothing else: the floor under `run`.
 
-    uv run benchmarks/tokenise.py JA EN
+    uv run benchmarks/baselines/tokenise.py JA EN
 
 It takes from each word what any miner needs: Sudachi's surface, lemma and part of speech, and the English stem.
 """

@@ -4,7 +4,7 @@
 # ///
 """bm25s on the documents and queries that scale.py saved. Prints the seconds of its fastest setting.
 
-    uv run benchmarks/retrieval.py FOLDER HITS
+    uv run benchmarks/baselines/retrieval.py FOLDER HITS
 
 Its `retrieve` takes one mask for a whole batch, so dated queries go a day at a time. Only that call is timed.
 """
@@ -18,9 +18,11 @@ import bm25s
 import numpy as np
 from scipy import sparse
 
-folder, hits = Path(sys.argv[1]), int(sys.argv[2])
+folder = Path(sys.argv[1])
+hits = int(sys.argv[2])
 documents, queries = (sparse.load_npz(folder / f"{name}.npz").tocsr() for name in ("documents", "queries"))
-days, windows = np.load(folder / "days.npy"), np.load(folder / "windows.npy")
+days = np.load(folder / "days.npy")
+windows = np.load(folder / "windows.npy")
 vocabulary = {str(term): term for term in range(documents.shape[1])}
 texts = [
     part.tolist()

@@ -1,0 +1,1 @@
+"""Labelled examples for each model that fit_weights.py fits."""
