@@ -10,7 +10,7 @@ from taiyaku.models.weights import Weights
 
 Signals = Mapping[str, Floats]
 
-PUBLISHED_SIGNALS = ("source_frequency", "zh_frequency", "shares", "abstracts", "han")
+PUBLISHED_SIGNALS = ("ja_frequency", "zh_frequency", "shares", "abstracts", "han")
 STIFFNESS = 1.0
 
 

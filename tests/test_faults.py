@@ -36,7 +36,7 @@ resource = pytest.importorskip("resource", reason="these faults are made with PO
 
 RATE = ("政策金利", "policy rate")
 # Worker processes, which the small example would not otherwise get.
-WITH_WORKERS = "from taiyaku.indexer import analysis as a; a.SMALL_SOURCE['ja'] = a.FIRST_BATCH['ja'] = 50; "
+WITH_WORKERS = "from taiyaku.indexer.text import analysis as a; a.SMALL_SOURCE['ja'] = a.FIRST_BATCH['ja'] = 50; "
 
 
 def commands(folder):

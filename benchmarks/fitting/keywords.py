@@ -23,7 +23,7 @@ def labelled(signals, pairs, gold) -> Examples:
     folded = [(score.fold(first), score.fold(second)) for first, second in pairs]
     true = {(score.fold(first), score.fold(second)) for first, second in gold}
     tuning = np.array([not sets.is_held_back(first) for first, _ in folded])
-    return Examples(signals, np.array([pair in true for pair in folded]), tuning / tuning.sum() ** 0.5)
+    return Examples(signals, np.array([pair in true for pair in folded]), tuning * 1.0)
 
 
 def fit_entries(folder, scratch):

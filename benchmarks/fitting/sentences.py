@@ -21,6 +21,8 @@ SETS = ("optech", "postgresql-parallel")
 KEPT = 0.65
 SHUFFLED = 0.3
 LONGEST = 40  # Sentences.
+# The examples are close translations. Looser ones, which add or leave out a clause, share terms too.
+BOUNDS = {"length_gap": (-2, 0), "source_coverage": (5, 20), "in_order": (1.5, 20)}
 SENTENCE_END = re.compile(r"(?<=。)|(?<=[.!?])\s+(?=[A-Z])")
 
 
@@ -68,4 +70,6 @@ def fit(folder, scratch):
         odds = [(found.odds(dict(zip(start, values, strict=True))), right) for found, right in parts]
         return sum((np.logaddexp(0, logits) - right * logits).sum() / right.sum() for logits, right in odds)
 
-    return named(start, minimize(loss, list(start.values()), method="Powell", options={"xtol": 0.01, "ftol": 1e-3}).x)
+    bounds = [BOUNDS.get(name, (-20, 20)) for name in start]
+    found = minimize(loss, np.clip(list(start.values()), *np.transpose(bounds)), method="Powell", bounds=bounds)
+    return named(start, found.x)

@@ -73,11 +73,11 @@ def word_key(word: str) -> str:
 
 
 def _singular(written: str, folded: str) -> str:
-    if written.isupper() or folded in PLURAL_ONLY or folded in english.FUNCTION_WORDS:
+    if written[-1:].isupper() or folded in PLURAL_ONLY or folded in english.FUNCTION_WORDS:
         return folded  # AIDS and HTTPS are no plurals.
     if written.endswith("s") and written[:-1].isupper() and len(written) > 2:
         return folded[:-1]  # But APIs is.
     if lemmas := english.lemmas_of(folded):
         return lemmas.get("NOUN", (folded,))[0]
-    is_plural = len(folded) > 3 and re.search("[aeiouy].*[^aiosu]s$", folded)
+    is_plural = len(folded) > 3 and re.search("[aeiouy].*[^aijosu]s$", folded)
     return folded[:-1] if is_plural else folded
