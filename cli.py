@@ -56,6 +56,10 @@ Column = Annotated[
 Encoding = Annotated[
     str | None, typer.Option(help="The encoding of text files, if it is not recognised (cp932, euc_jp).")
 ]
+EncoderOption = Annotated[
+    str | None,
+    typer.Option(metavar="MODEL", help="A sentence encoder, from the hub or a folder: sentence-transformers/LaBSE."),
+]
 MinScore = Annotated[float | None, typer.Option(help="Moves the cut-off, from 0 to 1.")]
 LanguageOption = Annotated[
     Literal["ja", "en"] | None, typer.Option("--language", "-l", help="The documents' language.")
@@ -132,6 +136,7 @@ def run(
     en: Annotated[Path | None, typer.Argument(help="The English source.")] = None,
     method: Method = "default",
     days: Days = None,
+    encoder: EncoderOption = None,
     encoding: Encoding = None,
     column: Column = None,
     **options: Any,
@@ -140,7 +145,9 @@ def run(
 
     Without sources, it mines what the workspace already holds. Example: taiyaku run ja.jsonl en.jsonl
     """
-    result = miner.run(ja, en, method=method, days=days, encoding=encoding, columns=named_columns(column), **options)
+    result = miner.run(
+        ja, en, method=method, days=days, encoder=encoder, encoding=encoding, columns=named_columns(column), **options
+    )
     for source in result.sources:
         print_source(source)
     if any(result.placement.counts.values()) or result.placement.notes:
@@ -228,6 +235,7 @@ def terms(
     aligned: Annotated[Path | None, typer.Option(help="Mine this TMX, XLIFF or two-column table instead.")] = None,
     pairs: Annotated[Path | None, typer.Option(help="Mine the document pairs whose ids this table lists.")] = None,
     steps: Annotated[int | None, typer.Option(help="Paper method: 1 stops at χ² over documents.")] = None,
+    encoder: EncoderOption = None,
     encoding: Encoding = None,
     **options: Any,
 ) -> None:
@@ -235,9 +243,17 @@ def terms(
 
     Example: taiyaku terms --category 経済/金融
     """
-    mining_input: dict[str, Any] = {"wanted": wanted, "aligned": aligned, "pairs": pairs, "encoding": encoding}
+    files: dict[str, Any] = {"wanted": wanted, "aligned": aligned, "pairs": pairs, "encoding": encoding}
     print_stage(
-        miner.terms(method=method, min_score=min_score, category=category or (), steps=steps, **mining_input, **options)
+        miner.terms(
+            method=method,
+            min_score=min_score,
+            category=category or (),
+            steps=steps,
+            encoder=encoder,
+            **files,
+            **options,
+        )
     )
 
 
@@ -557,7 +573,10 @@ def print_head(result: "StageResult", columns: Sequence[str] = ("ja", "en", "sco
     def width(text: str) -> int:
         return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)
 
-    rows = [[row[column][:44] for column in columns] for row in result.rows(10)]
+    head = result.rows(10)
+    if head and "translation" in head[0]:  # One language's own terms.
+        columns = ("term", "count", "termhood")
+    rows = [[str(row[column])[:44] for column in columns] for row in head]
     widths = [max(map(width, cells)) for cells in zip(*rows, strict=True)]
     if rows:
         print()

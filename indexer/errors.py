@@ -19,3 +19,9 @@ class WorkspaceBusy(WorkspaceError):
 
 class EngineError(TaiyakuError):
     """The cluster, or Kibana, is out of reach or refused a request."""
+
+
+def missing_extra(purpose: str, extra: str) -> InputError:
+    return InputError(
+        f'{purpose} needs taiyaku\'s `{extra}` extra. In its folder, run pip install ".[{extra}]", or uv sync --extra {extra}'
+    )

@@ -69,3 +69,18 @@ def select_rows(table: Columns, rows: Ints | Flags) -> Columns:
 def logistic(logits: Floats) -> Floats:
     probabilities: Floats = 0.5 + 0.5 * np.tanh(0.5 * logits)
     return probabilities
+
+
+def shares_within(groups: Ints, scores: Floats) -> Floats:
+    """The softmax of each group's scores."""
+    highest = maximum_within(groups, scores, int(groups.max(initial=-1)) + 1, -np.inf)
+    odds = np.exp((scores - highest[groups]).clip(min=-60))
+    return np.asarray(odds / np.bincount(groups, odds)[groups], np.float32)
+
+
+def places_in(sorted_keys: Ints, wanted: Ints) -> Ints:
+    """Where each wanted key is, or -1."""
+    if not len(sorted_keys):
+        return np.full(len(wanted), -1)
+    places = np.searchsorted(sorted_keys, wanted).clip(max=len(sorted_keys) - 1)
+    return np.where(sorted_keys[places] == wanted, places, -1)

@@ -18,7 +18,7 @@ def rows_of(matrix: Matrix) -> Rows:
     )
 
 
-def count_matrix(rows: Ints, columns: Ints, shape: tuple[int, int], weights: Floats | None = None) -> Matrix:
+def count_matrix(rows: Ints, columns: Ints, shape: tuple[int, int], weights: Floats | Ints | None = None) -> Matrix:
     values = np.ones(len(rows), np.float32) if weights is None else weights.astype(np.float32)
     return sparse.csr_array((values, (rows.astype(np.int32), columns.astype(np.int32))), shape=shape)
 

@@ -2,11 +2,14 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from taiyaku.models.arrays import Ints, Numbers
 from taiyaku.models.jit import kernel
 from taiyaku.models.word_alignment import Cells
 
 MAX_LETTERS = 40
+MAX_PATHS = 512  # Ways of reading a word so far.
 
 
 class Ragged(NamedTuple):
@@ -88,3 +91,67 @@ def raise_reading_priors(
                             if position == bottom or not adjacent[position]:
                                 break
                             place = character_starts[source_words[position]]
+
+
+class LetterTrie(NamedTuple):
+    """Romanised words, letter by letter from node 0."""
+
+    children: Ints  # Nodes by letters; 0 where there is none.
+    words: Ints  # The number of the spelling that ends at each node, or -1.
+
+    @classmethod
+    def of(cls, letters: Ragged) -> tuple["LetterTrie", Ints]:
+        """Returns it, and the number of each word's spelling, or -1 for an empty word."""
+        lengths = np.diff(letters.starts)
+        nodes = np.zeros(len(lengths), np.int64)
+        children = np.zeros((len(letters.values) + 1, 26), np.int32)
+        size = 1
+        for depth in range(lengths.max(initial=0)):
+            going_on = np.flatnonzero(lengths > depth)
+            steps, places = np.unique(
+                nodes[going_on] * 26 + letters.values[letters.starts[going_on] + depth], return_inverse=True
+            )
+            children.flat[steps] = np.arange(size, size + len(steps))
+            nodes[going_on] = size + places
+            size += len(steps)
+        words = np.full(size, -1, np.int64)
+        words[nodes[lengths > 0]] = nodes[lengths > 0]
+        return cls(children[:size], words), words[nodes]
+
+
+@kernel
+def read_aloud(spellings: Spellings, trie: LetterTrie, found: Ints) -> int:
+    """Finds every spelling of the trie that a whole source word can be read as.
+
+    Fills `found` with rows of the word and the spelling, as far as it has room. Returns how many there are.
+    """
+    word_starts, characters = spellings.source_characters
+    starts, letters = spellings.readings
+    reached = np.empty((2, MAX_PATHS), np.int64)
+    count = 0
+    for word in range(len(word_starts) - 1):
+        reached[0, 0] = 0
+        size = 1
+        for place in range(word_starts[word], word_starts[word + 1]):
+            character = characters[place]
+            further = 0
+            for path in range(size):
+                for reading in range(spellings.first_readings[character], spellings.first_readings[character + 1]):
+                    node = reached[0, path]
+                    for letter in range(starts[reading], starts[reading + 1]):
+                        node = trie.children[node, letters[letter]]
+                        if node == 0:
+                            break
+                    if node and further < MAX_PATHS:
+                        reached[1, further] = node
+                        further += 1
+            for path in range(further):
+                reached[0, path] = reached[1, path]
+            size = further
+        for path in range(size):
+            if trie.words[reached[0, path]] >= 0:
+                if count < len(found):
+                    found[count, 0] = word
+                    found[count, 1] = trie.words[reached[0, path]]
+                count += 1
+    return count

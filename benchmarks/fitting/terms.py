@@ -10,9 +10,9 @@ from fitting.logistic import Examples, fit_logistic, paired
 from taiyaku.miner.alignment.sentences import pair_sentences
 from taiyaku.miner.alignment.words import align_words
 from taiyaku.miner.context.results import read_pairs
-from taiyaku.miner.stages.terms.english import find_boundaries
-from taiyaku.miner.stages.terms.extractor import TermExtractor
-from taiyaku.miner.stages.terms.occurrences import find_occurrences
+from taiyaku.miner.stages.terms.from_sentences.extractor import TermExtractor
+from taiyaku.miner.stages.terms.from_sentences.occurrences import find_occurrences
+from taiyaku.miner.stages.terms.phrases.english import find_boundaries
 
 SETS = ("kyoto", "optech")
 # A signal counts against a span unless it is listed here.
@@ -31,9 +31,13 @@ def bounds(name):
     return BOUNDS.get(name, (0, None) if name.endswith(FOR) else (None, 0))
 
 
+def gold_pairs(data):
+    return score.rows(min(data.glob("gold/terms*.tsv")), "ja", "en")  # With the easy terms, where they are listed.
+
+
 def tuning_gold(data) -> dict[str, set[str]]:
     gold = defaultdict(set)
-    for ja, en in score.rows(data / "gold/terms.tsv", "ja", "en"):
+    for ja, en in gold_pairs(data):
         if not sets.is_held_back(score.fold(ja)):
             gold[score.fold(ja)] |= score.spellings(en)
     return dict(gold)

@@ -1,12 +1,17 @@
-"""Both vocabularies as characters, their possible readings, and letters."""
+"""The ways in which kanji can be read, as the letters that English spells them with."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
+from functools import cache
 
+import jaconv
 import numpy as np
 
 from taiyaku.indexer.dictionaries.jmdict import general_dictionary
 from taiyaku.indexer.languages import romanisation
+from taiyaku.indexer.languages.english import FUNCTION_WORDS, lemmas_of
+from taiyaku.indexer.languages.japanese import reading_of
 from taiyaku.models.arrays import starts_of
 from taiyaku.models.readings import MAX_LETTERS, Ragged, Spellings
 
@@ -69,6 +74,61 @@ def _variants(key: str) -> set[str]:
         found |= {voiced + key[onset.end() :] for voiced in VOICED[onset[0]]}
     # Names hide the particle の: 伏見宮 is Fushiminomiya.
     return {DOUBLED.sub(r"\1", form) for form in found | {f"no{key}"} if key and form}
+
+
+def readings_as_romanised(terms: Sequence[str], readings: Sequence[str], english: Sequence[str]) -> list[str]:
+    """The readings, corrected where the English spells another: 清水寺 beside Kiyomizu-dera is no キヨミズジ."""
+    words = [
+        [word for word in re.findall(r"[^\W\d_]+", text) if word.lower() not in FUNCTION_WORDS - {"no", "in"}]
+        for text in english
+    ]
+    distinct = list({word for found in words for word in found})
+    keys = {word: _single(key) for word, key in zip(distinct, romanisation.romaji_keys(distinct), strict=True)}
+    is_romaji = {
+        word: bool(romanisation.SYLLABLES.fullmatch(keys[word])) and (len(word) < 3 or not lemmas_of(word.lower()))
+        for word in distinct
+    }
+    spoken = map(_single, romanisation.reading_keys(readings))
+    corrected = list(readings)
+    for row, (term, heard, found) in enumerate(zip(terms, spoken, words, strict=True)):
+        parts = [keys[word] for word in found if is_romaji[word]]
+        if any(len(part) > 2 and part not in heard for part in parts):
+            orders = dict.fromkeys(("".join(parts), "".join(parts[::-1])))  # The family name may come last.
+            corrected[row] = next(filter(None, (_read_as(term, letters) for letters in orders)), readings[row])
+    return corrected
+
+
+def _single(key: str) -> str:
+    return DOUBLED.sub(r"\1", key)
+
+
+def _read_as(term: str, letters: str) -> str | None:
+    """In katakana, a reading whose start is spelt so. What the letters leave over is read as Sudachi reads it."""
+    if not letters:
+        return reading_of(term)
+    for key, kana in _kana_readings(term[0]) if term else ():
+        if letters.startswith(key) and (rest := _read_as(term[1:], letters[len(key) :])) is not None:
+            return kana + rest
+    return _read_as(term[1:], letters) if term[:1] == " " else None
+
+
+@cache
+def _kana_readings(character: str) -> list[tuple[str, str]]:
+    """Each with its romanisation, the longest first."""
+    listed = general_dictionary().readings([character]).get(character, [character] if character >= "ぁ" else [])
+    plain = [jaconv.hira2kata(form) for entry in listed for form in _forms(entry) if form]
+    voiced = [unicodedata.normalize("NFC", form[0] + mark) + form[1:] for form in plain for mark in "\u3099\u309a"]
+    clipped = [form[:-1] + "ッ" for form in plain if len(form) > 1 and form[-1] in "ツチクキ"]
+    forms = [
+        *plain,
+        *(form for form in voiced if form[1:2] not in ("\u3099", "\u309a")),
+        *clipped,
+        *(f"ノ{form}" for form in plain),
+    ]
+    keys = map(_single, romanisation.reading_keys(forms))
+    return sorted(
+        {(key, form): None for key, form in zip(keys, forms, strict=True) if key}, key=lambda pair: -len(pair[0])
+    )
 
 
 def _letters(words: list[str]) -> Ragged:

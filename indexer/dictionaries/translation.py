@@ -5,15 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import islice
 
 import numpy as np
-from rapidfuzz import process
-from rapidfuzz.fuzz import ratio
 from scipy import sparse
 
 from taiyaku.indexer.dictionaries.compounds import runs
 from taiyaku.indexer.dictionaries.jmdict import Senses, general_dictionary
+from taiyaku.indexer.dictionaries.loanwords import sound_alikes
 from taiyaku.indexer.languages import english, romanisation
 from taiyaku.indexer.languages.words import NOMINAL, Tag
 from taiyaku.indexer.text.corpus import Corpus
@@ -32,9 +30,7 @@ GLOSS_DECAY = 0.9
 MAX_SENSES = 6
 MAX_GLOSSES = 6
 PART_STRENGTH = 0.25  # For the parts of a word that no dictionary has, such as 寺 in 仁和寺.
-LOAN_LIKENESS = 55  # Percent.
 MANY_TOKENS = 500_000  # Enough to repay a second process.
-MAX_ALIKE = 300  # English spellings that one loan is compared with, unless one fits exactly.
 
 
 @dataclass(frozen=True)
@@ -78,6 +74,11 @@ class Translator:
     def translate_words(self, ja: Corpus) -> Matrix:
         """Japanese terms by English terms. It needs only the vocabulary."""
         return self._table(self._words(ja, romanisation.reading_keys(ja.vocabulary.readings)))
+
+    def translate_headwords(self, heads: Sequence[str]) -> Matrix:
+        """Any strings by English terms, as far as a dictionary lists them."""
+        found = self._look_up(heads, heads)
+        return self._table([found.get(head, {}) for head in heads])
 
     def translate(self, ja: Corpus) -> Translation:
         readings = romanisation.reading_keys(ja.vocabulary.readings)
@@ -195,24 +196,9 @@ class Translator:
             return
         pairs = zip(self._en.vocabulary.lemmas, self._en.word_terms.tolist(), strict=True)
         words = {lemma: term for lemma, term in pairs if term >= 0 and lemma.isalpha()}
-        spoken = romanisation.loan_spellings(romanisation.romanise([ja.terms[unit] for unit in unexplained]))
-        wanted = romanisation.skeletons(spoken)
-        alike: dict[str, dict[str, set[int]]] = {skeleton: {} for skeleton in wanted if len(skeleton) > 1}
-        for spellings, sources in romanisation.loan_variants(list(words)):
-            for skeleton, spelling, word in zip(romanisation.skeletons(spellings), spellings, sources, strict=True):
-                if skeleton in alike:
-                    alike[skeleton].setdefault(spelling, set()).add(words[word])
-        # Words are in order of first appearance, so in a crowd of like words the common ones come first.
-        rivals = {skeleton: list(islice(found, MAX_ALIKE)) for skeleton, found in alike.items()}
-        for unit, sound, skeleton in zip(unexplained, spoken, wanted, strict=True):
-            if found := alike.get(skeleton):
-                needed = LOAN_LIKENESS + 10 * max(0, 4 - len(skeleton))
-                options = [sound] if sound in found and len(found) > MAX_ALIKE else rivals[skeleton]
-                best = process.extract(sound, options, scorer=ratio, limit=3, score_cutoff=needed)
-                ranked = [(likeness, term) for spelling, likeness, _ in best for term in sorted(found[spelling])]
-                for likeness, term in ranked[:3]:
-                    if likeness >= ranked[0][0] - 10:
-                        _raise(units[unit], (term,), likeness / 100)
+        terms = list(words.values())
+        for loan, word, likeness in sound_alikes([ja.terms[unit] for unit in unexplained], list(words)):
+            _raise(units[unexplained[loan]], (terms[word],), likeness)
 
     def _table(self, units: list[Strengths]) -> Matrix:
         rows = owners(starts_of([len(unit) for unit in units]))

@@ -9,9 +9,9 @@ from taiyaku.indexer.engines.protocol import Hits, LentSource, Queries, ResultTa
 from taiyaku.indexer.readers.dates import UNDATED
 from taiyaku.indexer.storage.arrays import load_array, save_arrays
 from taiyaku.indexer.storage.files import atomic_write, is_whole
-from taiyaku.indexer.storage.string_table import find, hashes
+from taiyaku.indexer.storage.string_table import hashes
 from taiyaku.models import bm25
-from taiyaku.models.arrays import Floats, Ints, owners
+from taiyaku.models.arrays import Floats, Ints, owners, places_in
 from taiyaku.models.matrices import count_matrix, document_frequencies, rows_of
 from taiyaku.models.parallel import map_blocks
 
@@ -96,7 +96,7 @@ class _Segment:
         folder = source.folder / "postings"
         self._postings = bm25.Postings(*(load_array(folder, name) for name in bm25.Postings._fields))
         self._names, self._days, self.lengths = (load_array(folder, name) for name in ("names", "days", "lengths"))
-        self._terms = find(load_array(folder, "keys"), keys)
+        self._terms = places_in(load_array(folder, "keys"), keys)
         starts = self._postings.starts
         self.document_frequencies = np.where(self._terms >= 0, starts[self._terms + 1] - starts[self._terms], 0)
 

@@ -1,9 +1,12 @@
 """English words: lemma, part of speech and search term."""
 
+import gzip
 import re
 import unicodedata
 from functools import cache, lru_cache
+from importlib.resources import files
 
+import msgspec
 import Stemmer
 
 from taiyaku.indexer.languages.words import MAX_TERM, Tag, Word
@@ -89,11 +92,8 @@ def lemmas_of(word: str) -> dict[str, tuple[str, ...]]:
 
 @cache
 def _lemmas() -> dict[str, dict[str, tuple[str, ...]]]:
-    """What `getAllLemmas` answers from. It copies every answer twice, which would double the time of a new word."""
-    from lemminflect import Lemmatizer
-
-    table, overrides = Lemmatizer()._getLemmaDict(), Lemmatizer()._getOverridesDict()
-    return dict(table | {word: table.get(word, {}) | lemmas for word, lemmas in overrides.items()})
+    packed = files(__package__).joinpath("lemmas.json.gz").read_bytes()
+    return msgspec.json.decode(gzip.decompress(packed), type=dict[str, dict[str, tuple[str, ...]]])
 
 
 def _tag(word: str, lemmas: dict[str, tuple[str, ...]]) -> Tag:

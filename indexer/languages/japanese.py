@@ -81,6 +81,12 @@ def pieces(text: str) -> Iterator[str]:
     return (piece[0] for piece in PIECE.finditer(text))
 
 
+@cache
+def reading_of(text: str) -> str:
+    """In katakana. For short texts that recur, such as a particle and a verb."""
+    return "".join(morpheme.reading_form() for morpheme in new_tokenizer().tokenize(text))
+
+
 def describe(morpheme: Any) -> Word:
     surface, normal = morpheme.surface(), morpheme.normalized_form()
     part = morpheme.part_of_speech()

@@ -25,7 +25,13 @@ LOAN: Rules = [("[^a-z\n]", ""), ("[ts]ion", "shon"), ("ture", "cha"), ("ph", "f
 # What survives borrowing: consonants, in coarse classes.
 SKELETON: Rules = [("[cs]h|ts|[jz]", "s"), ("m", "n"), ("[aeiouwyh]", ""), (r"([a-z])(?=\1)", "")]
 # Spellings with two sounds, each the second way: the silent r of "server", the ch of "Chrome", the g of "image".
-OTHER_SOUNDS: list[Rules] = [[("r(?![aeiouy])", "")], [("ch", "k")], [("r(?![aeiouy])", ""), ("d?g(?=[eiy])", "j")]]
+OTHER_SOUNDS: list[Rules] = [
+    [("r(?![aeiouy])", "")],
+    [("ch", "k")],
+    [("r(?![aeiouy])", ""), ("d?g(?=[eiy])", "j")],
+    # Science came by way of German: thymine is チミン, and methanol メタノール.
+    [("ch", "k"), ("th?(?=[iy](?!on))", "ch"), ("th", "t")],
+]
 
 
 def rewrite(words: Sequence[str], rules: Rules) -> list[str]:
@@ -43,7 +49,7 @@ def romanise(readings: Sequence[str]) -> list[str]:
 
 
 def romaji_keys(spellings: Sequence[str]) -> list[str]:
-    return rewrite(list(map(fold, spellings)), ROMAJI)
+    return rewrite([fold(spelling.strip()) for spelling in spellings], ROMAJI)
 
 
 def reading_keys(readings: Sequence[str]) -> list[str]:
@@ -58,7 +64,7 @@ def loan_variants(words: Sequence[str]) -> Iterator[tuple[list[str], Sequence[st
     """For each way of sounding English: the spellings that it gives, and the words that they come from."""
     yield loan_spellings(words), words
     for rules in OTHER_SOUNDS:
-        affected = list(filter(re.compile(rules[-1][0]).search, words))
+        affected = list(filter(re.compile("|".join(pattern for pattern, _ in rules)).search, words))
         yield rewrite(affected, rules + LOAN), affected
 
 

@@ -1,6 +1,6 @@
 """Looking many strings up at once in arrays that open without being read."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +8,7 @@ import numpy as np
 from xxhash import xxh3_64_intdigest
 
 from taiyaku.indexer.storage.arrays import load_array, save_arrays
-from taiyaku.models.arrays import Ints, starts_of
+from taiyaku.models.arrays import Ints, places_in
 
 
 class Numbering(dict[Any, int]):
@@ -27,33 +27,33 @@ def hashes(strings: Sequence[str]) -> Ints:
     return np.fromiter(map(xxh3_64_intdigest, map(str.encode, strings)), np.uint64, len(strings))
 
 
-def find(sorted_keys: Ints, wanted: Ints) -> Ints:
-    """Where each wanted key is, or -1."""
-    if not len(sorted_keys):
-        return np.full(len(wanted), -1)
-    places = np.searchsorted(sorted_keys, wanted).clip(max=len(sorted_keys) - 1)
-    return np.where(sorted_keys[places] == wanted, places, -1)
-
-
 class StringTable:
     """A stored mapping from string to string."""
 
     def __init__(self, folder: Path, name: str) -> None:
-        self._keys, self._starts, text = (load_array(folder, f"{name}-{part}") for part in ("keys", "starts", "text"))
-        self._text = text.data
+        self._keys = load_array(folder, f"{name}-keys")
+        self._spans = load_array(folder, f"{name}-spans")
+        self._text = load_array(folder, f"{name}-text").data
 
     @staticmethod
-    def save(folder: Path, name: str, entries: Mapping[str, str]) -> None:
-        keys = hashes(list(entries))
-        order = np.argsort(keys)
-        encoded = list(map(str.encode, entries.values()))
-        values = [encoded[entry] for entry in order.tolist()]
-        starts = starts_of(list(map(len, values)))
-        text = np.frombuffer(b"".join(values), np.uint8)
-        save_arrays(folder, **{f"{name}-keys": keys[order], f"{name}-starts": starts, f"{name}-text": text})
+    def save(folder: Path, name: str, lines: bytes) -> None:
+        """Each line is a key, a bar and its value, in UTF-8."""
+        text = np.frombuffer(lines, np.uint8)
+        ends = np.flatnonzero(text == ord("\n"))
+        starts = np.append(0, ends[:-1] + 1)
+        bars = np.flatnonzero(text == ord("|"))
+        bars = bars[np.searchsorted(bars, starts)]
+        keys = (
+            xxh3_64_intdigest(lines[first:last]) for first, last in zip(starts.tolist(), bars.tolist(), strict=True)
+        )
+        hashed = np.fromiter(keys, np.uint64)
+        order = np.argsort(hashed)
+        spans = np.column_stack([bars + 1, ends]).astype(np.int32)[order]
+        arrays: dict[str, Ints] = {"keys": hashed[order], "spans": spans, "text": text}
+        save_arrays(folder, **{f"{name}-{part}": array for part, array in arrays.items()})
 
     def get_all(self, keys: Sequence[str]) -> dict[str, str]:
-        places = find(self._keys, hashes(keys))
+        places = places_in(self._keys, hashes(keys))
         found = np.flatnonzero(places >= 0)
-        spans = zip(found.tolist(), *(self._starts[places[found] + end].tolist() for end in (0, 1)), strict=True)
-        return {keys[key]: str(self._text[first:last], "utf-8") for key, first, last in spans}
+        spans = zip(found.tolist(), self._spans[places[found]].tolist(), strict=True)
+        return {keys[key]: str(self._text[first:last], "utf-8") for key, (first, last) in spans}

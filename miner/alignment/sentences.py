@@ -47,6 +47,21 @@ class SentencePairs(NamedTuple):
     def select(self, rows: Ints | Flags) -> Self:
         return select_rows(self, rows)
 
+    def ranges(self) -> list[tuple[int, int, int, int]]:
+        return list(
+            zip(
+                self.ja_first.tolist(),
+                self.ja_last.tolist(),
+                self.en_first.tolist(),
+                self.en_last.tolist(),
+                strict=True,
+            )
+        )
+
+    def documents(self, context: StageContext) -> list[tuple[int, int]]:
+        ja, en = context.ja.documents_of(self.ja_first), context.en.documents_of(self.en_first)
+        return list(zip(ja.tolist(), en.tolist(), strict=True))
+
 
 def pair_sentences(context: StageContext, ja_documents: Ints, en_documents: Ints) -> SentencePairs:
     if not len(ja_documents):

@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
-from taiyaku.indexer.errors import InputError
+from taiyaku.indexer.errors import InputError, missing_extra
 from taiyaku.indexer.storage.files import digest, is_whole
 from taiyaku.indexer.text.documents import LANGUAGES, Language
 from taiyaku.miner.runner.report import write_report
@@ -41,6 +42,7 @@ def run(
     *,
     method: str = "default",
     days: int | None = None,
+    encoder: Location | None = None,
     encoding: str | None = None,
     columns: Mapping[str, str] | None = None,
     **options: Unpack[Options],
@@ -49,6 +51,7 @@ def run(
     if (ja is None) != (en is None):
         raise InputError("`run` takes a Japanese and an English source, or neither to mine what is already indexed")
     settings = for_method(method, {}, days=days)
+    term_settings = for_method(method, {}, encoder=_encoder(encoder, method))
     with Session.start(options, create=ja is not None) as session:
         workspace = session.workspace
         sources = None
@@ -58,7 +61,8 @@ def run(
         session.commit(sources)
         with session.alongside("placement", lambda: _has_few_to_place(session)):
             pairs = session.ensure("pairs", settings)
-        categories, terms = (session.ensure(stage, for_method(method, {})) for stage in ("categories", "terms"))
+        categories = session.ensure("categories", for_method(method, {}))
+        terms = session.ensure("terms", term_settings)
         session.ensure_rest()
         placement = session.ensure("placement")
         return RunResult(workspace.manifest.sources, placement, pairs, categories, terms, write_report(workspace))
@@ -141,6 +145,7 @@ def terms(
     aligned: Location | None = None,
     pairs: Location | None = None,
     steps: int | None = None,
+    encoder: Location | None = None,
     encoding: str | None = None,
     **options: Unpack[Options],
 ) -> StageResult:
@@ -151,9 +156,16 @@ def terms(
         raise InputError("--for goes with the default method")
     files = {"wanted": existing(wanted), "aligned": existing(aligned), "pairs": existing(pairs)}
     settings = for_method(
-        method, {"steps": steps}, min_score=min_score, category=_listed(category) or None, encoding=encoding, **files
+        method,
+        {"steps": steps},
+        min_score=min_score,
+        category=_listed(category) or None,
+        encoding=encoding,
+        encoder=_encoder(encoder, method),
+        **files,
     )
-    return run_stage("terms" if wanted is None else "lookup", settings, options, create=aligned is not None)
+    stage = "lookup" if wanted is not None else "field" if category else "terms"
+    return run_stage(stage, settings, options, create=aligned is not None)
 
 
 def classify(
@@ -204,6 +216,17 @@ def search(
     )
     lexicon = Lexicon(path, record.sources) if record and is_usable else Lexicon()
     return find(session.context, lexicon, predicted, text, _listed(category), since, until, limit)
+
+
+def _encoder(model: Location | None, method: str) -> str | None:
+    """Checked before any mining, which may take minutes."""
+    if model is None:
+        return None
+    if method != "default":
+        raise InputError("--encoder goes with the default method")
+    if find_spec("sentence_transformers") is None:
+        raise missing_extra("--encoder", "encoder")
+    return str(Path(model).resolve() if Path(model).is_dir() else model)
 
 
 def _reading(encoding: str | None, columns: Mapping[str, str] | None) -> Settings:

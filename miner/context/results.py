@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from taiyaku.indexer.text.corpus import Corpus
-from taiyaku.indexer.text.documents import Language
+from taiyaku.indexer.text.documents import LANGUAGES, Language
 from taiyaku.miner.context.stage_context import StageContext
 from taiyaku.miner.workspace.tsv import read_table, stream_table
 from taiyaku.models.arrays import Ints, Matrix
@@ -17,6 +17,14 @@ def read_pairs(context: StageContext, results: Path) -> tuple[Ints, Ints]:
     """The related documents as document numbers, best pair first."""
     rows = read_table(results / "documents.tsv")
     ja, en = (np.array([context[side].numbers[row[side]] for row in rows], np.int64) for side in ("ja", "en"))
+    return ja, en
+
+
+def read_category_matches(context: StageContext, results: Path) -> tuple[Ints, Ints]:
+    """As numbers in each side's `category_names`, best match first."""
+    rows = read_table(results / "categories.tsv")
+    numbers = {side: {name: number for number, name in enumerate(context[side].category_names)} for side in LANGUAGES}
+    ja, en = (np.array([numbers[side][row[side]] for row in rows], np.int64) for side in LANGUAGES)
     return ja, en
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from taiyaku.indexer.dictionaries.encoder import Encoder
 from taiyaku.indexer.dictionaries.translation import Translation, Translator
 from taiyaku.indexer.engines.protocol import Engine, Hits, Queries, Source
 from taiyaku.indexer.errors import InputError
@@ -16,14 +17,21 @@ from taiyaku.indexer.text.corpus import TITLE, TRANSLATION, Corpus
 from taiyaku.indexer.text.documents import Language
 from taiyaku.indexer.text.keyword_store import StoredLists
 from taiyaku.miner.context.user_input import UserInput
+from taiyaku.miner.workspace.signatures import sign, stamp
 from taiyaku.models.arrays import Matrix
 from taiyaku.models.bilingual import BilingualSpace
 
 
 class StageContext:
     def __init__(
-        self, sources: Sequence[Source], engine: Engine, user_input: UserInput, lists: Mapping[str, Sequence[Path]]
+        self,
+        sources: Sequence[Source],
+        engine: Engine,
+        user_input: UserInput,
+        lists: Mapping[str, Sequence[Path]],
+        cache: Path,
     ) -> None:
+        self._cache = cache
         self._sources = sources
         self.engine = engine
         self.user_input = user_input
@@ -31,9 +39,16 @@ class StageContext:
 
     def of_segments(self, ja: Corpus, en: Corpus) -> "StageContext":
         """Other texts, outside the workspace and the engine, with the same dictionary."""
-        other = StageContext([], self.engine, self.user_input, {})
+        other = StageContext([], self.engine, self.user_input, {}, self._cache)
         other.ja, other.en = ja, en
         return other
+
+    def encoder(self, model: str | None) -> Encoder | None:
+        if model is None:
+            return None
+        # A folder's files may be replaced by another model's.
+        identity = stamp(Path(model)) if Path(model).is_dir() else model
+        return Encoder(model, self._cache / f"vectors-{sign(identity)[:12]}")
 
     def is_synced(self) -> bool:
         return self.engine.is_synced(self._sources)
@@ -56,8 +71,12 @@ class StageContext:
         return self.ja if language == "ja" else self.en
 
     @cached_property
+    def translator(self) -> Translator:
+        return Translator(self.en, self.user_input.dictionary)
+
+    @cached_property
     def translation(self) -> Translation:
-        return Translator(self.en, self.user_input.dictionary).translate(self.ja)
+        return self.translator.translate(self.ja)
 
     @cached_property
     def unit_counts(self) -> Matrix:

@@ -1,7 +1,7 @@
 """One command's hold on a workspace: it runs the stages that are out of date, and only those."""
 
 import gc
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cached_property, partial
 from importlib import import_module
@@ -34,7 +34,7 @@ from taiyaku.miner.workspace.keyword_sources import refreshed_lists
 from taiyaku.miner.workspace.manifest import SourceRecord, StageRecord
 from taiyaku.miner.workspace.options import Options, check
 from taiyaku.miner.workspace.outcomes import Outcome, StageResult, result_of
-from taiyaku.miner.workspace.registry import STAGES, Settings
+from taiyaku.miner.workspace.registry import STAGES, TABLES, Settings
 from taiyaku.miner.workspace.tsv import write_table
 from taiyaku.models.parallel import requested_jobs
 
@@ -91,7 +91,7 @@ class Session:
         workspace = self.workspace
         sources = [stored(workspace, record) for record in workspace.manifest.sources]
         lists = {side: [workspace.sources / record.key for record in workspace.lists(side)] for side in PARTNERS}
-        return StageContext(sources, self.engine, self.user_input, lists)
+        return StageContext(sources, self.engine, self.user_input, lists, workspace.folder / "cache")
 
     def ensure(
         self,
@@ -120,9 +120,8 @@ class Session:
         if not skipped:
             self._record(stage, settings, build or partial(self._build, stage, settings))
         for table in STAGES[stage].tables:
-            if table.published_as:
+            if table.published_as and (content := records[stage].files.get(table.name)):
                 path = workspace.results / table.name
-                content = records[stage].files[table.name]
                 self.engine.publish(table.published_as, partial(result_table, table.published_as, path, content))
         self._ensured[stage] = result_of(workspace, stage, skipped)
         return self._ensured[stage]
@@ -152,12 +151,14 @@ class Session:
             if lacking(self.workspace, stage, record.settings):
                 self._discard(stage)
 
-    def _discard(self, stage: str) -> None:
-        for table in STAGES[stage].tables:
-            if table.published_as:
-                self.engine.withdraw(table.published_as)
-        for name in self.workspace.manifest.stages[stage].files:
+    def _remove(self, names: Iterable[str]) -> None:
+        for name in names:
+            if name in TABLES and TABLES[name].published_as:
+                self.engine.withdraw(TABLES[name].published_as)
             remove(self.workspace.results / name)
+
+    def _discard(self, stage: str) -> None:
+        self._remove(self.workspace.manifest.stages[stage].files)
         del self.workspace.manifest.stages[stage]
         self.workspace.save()
 
@@ -176,6 +177,8 @@ class Session:
         with ExitStack() as drafts:  # None is renamed until all are written, so a full disk replaces none.
             for name, columns in outcome.tables.items():
                 write_table(drafts.enter_context(atomic_write(workspace.results / name)), columns)
+        if earlier := workspace.manifest.stages.get(stage):
+            self._remove(earlier.files.keys() - outcome.tables.keys())
         workspace.manifest.stages[stage] = StageRecord(
             settings=settings,
             signature=signed,

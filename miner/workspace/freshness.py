@@ -14,13 +14,23 @@ from taiyaku.miner.workspace.signatures import analysis_recipe, mining_recipe, s
 def needs(workspace: Workspace, stage: str, settings: Settings) -> list[str]:
     """The stages whose results a stage reads."""
     spec = STAGES[stage]
+    if _is_monolingual(workspace, stage, settings):
+        return []
     helpers = [name for name in spec.helped_by if not lacking(workspace, name, {})]
     return [*helpers, *spec.needs(settings)]
+
+
+def _is_monolingual(workspace: Workspace, stage: str, settings: Settings) -> bool:
+    is_plain = settings.keys().isdisjoint(("aligned", "pairs", "method"))
+    languages = {source.language for source in workspace.manifest.sources}
+    return STAGES[stage].one_language_suffices and is_plain and len(languages) == 1
 
 
 def lacking(workspace: Workspace, stage: str, settings: Settings) -> str | None:
     """What the workspace must be given before the stage can run, if anything."""
     spec = STAGES[stage]
+    if _is_monolingual(workspace, stage, settings):
+        return None
     present = {source.language for source in workspace.manifest.sources}
     for language in spec.languages(settings):
         if language not in present:

@@ -27,6 +27,7 @@ class StageSpec(NamedTuple):
     list_languages: tuple[str, ...] = ()  # Of the keyword lists it reads.
     heeds: tuple[str, ...] = ()  # Subjects of decisions.
     file_settings: tuple[str, ...] = ()  # Settings that name a file, whose content is part of the signature.
+    one_language_suffices: bool = False  # It then needs no other stage, and does what it can.
     searches: bool = False  # Whether the engine can change its result.
     arguments: tuple[str, ...] = ()  # For a module that builds more than one stage.
 
@@ -44,22 +45,22 @@ def _keywords(language: str) -> StageSpec:
     )
 
 
-def _term_needs(settings: Settings) -> tuple[str, ...]:
-    if "aligned" in settings:
-        return ()
-    return ("placement",) if "pairs" in settings else ("placement", "pairs")
+def _terms(name: str, module: str, *tables: TableSpec, **details: Any) -> StageSpec:
+    def needs(settings: Settings) -> tuple[str, ...]:
+        if "aligned" in settings:
+            return ()
+        return ("placement",) if "pairs" in settings else ("placement", "pairs", "categories")
 
-
-def _terms(name: str, module: str, *tables: TableSpec) -> StageSpec:
     return StageSpec(
         name,
         module,
         tables,
-        needs=_term_needs,
+        needs=needs,
         helped_by=("keywords-ja",),
         languages=lambda settings: () if "aligned" in settings else LANGUAGES,
         heeds=("ja-en",),
         file_settings=("aligned", "pairs", "wanted"),
+        **details,
     )
 
 
@@ -93,7 +94,14 @@ _IN_RUNNING_ORDER = (
         helped_by=("keywords-ja",),
         heeds=("ja-en", "categories"),
     ),
-    _terms("terms", "terms.stage", TableSpec("terms.tsv", True, "terms", "ja-en")),
+    _terms(
+        "terms",
+        "terms.stage",
+        TableSpec("terms.tsv", True, "terms", "ja-en"),
+        arguments=("terms",),
+        one_language_suffices=True,
+    ),
+    _terms("field", "terms.stage", arguments=("field-terms",)),
     _terms("lookup", "terms.lookup_stage"),
     StageSpec(
         "classify",

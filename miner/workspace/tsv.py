@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 Row = dict[str, str]
+Columns = dict[str, Any]  # Each a list or an array.
 LIST_SEPARATOR = " | "
 PREDICTED = " (predicted)"  # Follows a category that taiyaku gave a document.
 BREAKING = "\t\n\r\x00\x0b\x0c\x1c\x1d\x1e\x85\u2028\u2029"

@@ -17,7 +17,8 @@ from taiyaku.indexer.storage.string_table import Numbering
 from taiyaku.indexer.text.corpus import Corpus
 from taiyaku.indexer.text.keyword_analysis import analyse_keywords, repeat_keywords, spoken, word_sounds
 from taiyaku.indexer.text.keyword_store import Column
-from taiyaku.miner.alignment.words import TokenSequence, fill_priors
+from taiyaku.indexer.text.token_sequence import TokenSequence
+from taiyaku.miner.alignment.words import fill_priors
 from taiyaku.models.arrays import Floats, Ints, best_of_each, owners, spread, starts_of
 from taiyaku.models.keyword_hmm import KeywordHmm, Lists
 from taiyaku.models.keyword_matching import BYTE, LIKENESS_BINS, KeywordMatcher, LinkCounts

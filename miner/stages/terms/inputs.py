@@ -1,26 +1,32 @@
 """The sentence pairs that terms are mined from: of the documents found, of pairs the user knows, or of segments."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from taiyaku.indexer.errors import InputError
+from taiyaku.indexer.readers.dates import UNDATED
 from taiyaku.indexer.readers.headers import (
     find_header,
 )
 from taiyaku.indexer.readers.tables import table_rows
 from taiyaku.indexer.text.analysis import analyse_texts
-from taiyaku.indexer.text.documents import LANGUAGE_NAMES, LANGUAGES, lineage
+from taiyaku.indexer.text.documents import LANGUAGE_NAMES, LANGUAGES, Language, lineage
 from taiyaku.miner.alignment.sentences import SentencePairs, pair_sentences
-from taiyaku.miner.context.results import read_pairs, read_predicted
+from taiyaku.miner.context.results import read_category_matches, read_pairs, read_predicted
 from taiyaku.miner.context.stage_context import StageContext
-from taiyaku.miner.stages.terms.tables import Labels
+from taiyaku.miner.stages.terms.from_collections.company import Correspondence
 from taiyaku.miner.workspace.tsv import PREDICTED
 from taiyaku.models.arrays import Flags, Ints
 
 MAX_SEGMENT = 3  # Sentences. A longer segment has its sentences paired like a document's.
+
+NO_CORRESPONDENCE = Correspondence((np.empty(0, np.int64), np.empty(0, np.int64)), 0)
+
+Labels = Mapping[str, Sequence[Sequence[str]]]  # For each language, each document's categories as they are shown.
 
 
 class MiningInput(NamedTuple):
@@ -30,6 +36,7 @@ class MiningInput(NamedTuple):
     labels: Labels
     is_aligned: bool
     notes: list[str]
+    correspondence: Correspondence = NO_CORRESPONDENCE
 
     def sentence_pairs(self) -> SentencePairs:
         (ja_first, ja_last) = self.context.ja.sentence_range(self.ja)
@@ -40,20 +47,15 @@ class MiningInput(NamedTuple):
             map(np.append, given, pair_sentences(self.context, self.ja[~whole], self.en[~whole]))
         )
 
-    def within(self, categories: Sequence[str], ja: Ints, en: Ints) -> Flags:
-        """Which pairs of documents have one in these categories or below them, by the user's filing or predicted."""
+    def in_categories(self, categories: Sequence[str], language: Language) -> Flags:
+        """Which documents are in these categories or below them, by the user's filing or predicted."""
         names = set(self.context.known_categories(categories))
-        inside = [
-            np.array(
-                [
-                    any(names.intersection(lineage(path.removesuffix(PREDICTED))) for path in paths)
-                    for paths in self.labels[side]
-                ],
-                bool,
-            )
-            for side in LANGUAGES
-        ]
-        return np.asarray(inside[0][ja] | inside[1][en])
+        is_inside = cache(lambda path: bool(names.intersection(lineage(path.removesuffix(PREDICTED)))))
+        return np.array([any(map(is_inside, paths)) for paths in self.labels[language]], bool)
+
+    def within(self, categories: Sequence[str], ja: Ints, en: Ints) -> Flags:
+        """Which pairs of documents have one in these categories."""
+        return np.asarray(self.in_categories(categories, "ja")[ja] | self.in_categories(categories, "en")[en])
 
 
 def load_input(
@@ -67,8 +69,13 @@ def load_input(
         catalogue = context[side].catalogue
         documents = zip(catalogue.ids, catalogue.categories, strict=True)
         labels[side] = [own or [path + PREDICTED for path in predicted.get(name, ())] for name, own in documents]
-    documents_paired = read_pairs(context, results) if pairs is None else _known_pairs(context, Path(pairs), encoding)
-    return MiningInput(context, *documents_paired, labels, False, [])
+    if pairs is not None:
+        return MiningInput(context, *_known_pairs(context, Path(pairs), encoding), labels, False, [])
+    ja, en = read_pairs(context, results)
+    ja_days, en_days = context.ja.days[ja], context.en.days[en]
+    lags = (ja_days - en_days)[(ja_days != UNDATED) & (en_days != UNDATED)]
+    correspondence = Correspondence(read_category_matches(context, results), int(np.median(lags)) if len(lags) else 0)
+    return MiningInput(context, ja, en, labels, False, [], correspondence)
 
 
 def _segments(context: StageContext, path: Path, encoding: str | None) -> MiningInput:

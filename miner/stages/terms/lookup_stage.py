@@ -4,9 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
+
 from taiyaku.indexer.errors import InputError
 from taiyaku.indexer.languages.scripts import JAPANESE_SCRIPT, one_line, usual_width
-from taiyaku.indexer.languages.term_keys import cjk_key, english_key
+from taiyaku.indexer.languages.term_keys import cjk_key, english_key, term_key
 from taiyaku.indexer.readers.dictionaries import OTHER_HEADERS
 from taiyaku.indexer.readers.headers import (
     language_named,
@@ -14,16 +16,20 @@ from taiyaku.indexer.readers.headers import (
 )
 from taiyaku.indexer.readers.tables import SPREADSHEETS, table_rows
 from taiyaku.indexer.readers.text import numbered_lines
+from taiyaku.indexer.text.documents import Language
+from taiyaku.indexer.text.term_search import keys_of
 from taiyaku.miner.context.stage_context import StageContext
 from taiyaku.miner.stages.terms.entry import Entry
+from taiyaku.miner.stages.terms.glossary import Glossary
 from taiyaku.miner.stages.terms.inputs import load_input
-from taiyaku.miner.stages.terms.stage import mine
-from taiyaku.miner.stages.terms.tables import term_table
+from taiyaku.miner.stages.terms.tables import best_first, term_table
 from taiyaku.miner.workspace.decisions import pair_key
 from taiyaku.miner.workspace.outcomes import Outcome
 
 MIN_SCORE = 0.03
 MAX_CANDIDATES = 5
+ABSENT = "does not occur in the documents"
+NO_CANDIDATE = "occurs, but has no candidate"
 
 
 def build(
@@ -35,36 +41,42 @@ def build(
     aligned: str | None = None,
     pairs: str | None = None,
     encoding: str | None = None,
+    encoder: str | None = None,
 ) -> Outcome:
     terms = _read_terms(Path(wanted), encoding)
     mining_input = load_input(context, results, aligned, pairs, encoding)
-    evidence, entries = mine(mining_input, mining_input.sentence_pairs(), min_score, category, set(terms))
-    asked: dict[object, list[str]] = defaultdict(list)
-    for term in terms:
-        asked[cjk_key(term) if JAPANESE_SCRIPT.search(term) else english_key(term)].append(term)
-
-    def answers(entry: Entry) -> list[str]:
-        return [term for key in {*map(cjk_key, entry.spelt[0]), english_key(entry.en)} for term in asked.get(key, ())]
-
-    refused = {key for key, decision in context.user_input.decisions("ja-en").items() if decision.is_refused}
-    entries = [entry for entry in filter(answers, entries) if pair_key("ja-en", entry.ja, entry.en) not in refused]
-    table = term_table(mining_input.context, evidence, entries, mining_input.labels, by_termhood=False)
-    asked_for = {(entry.ja, entry.en): answers(entry) for entry in entries}
-    candidates: dict[str, list[int]] = {term: [] for term in terms}
-    for row, (ja, en) in enumerate(zip(table["ja"], table["en"], strict=True)):
-        for term in asked_for[str(ja), str(en)]:
-            candidates[term].append(row)
-    rows = [(term, row) for term, found in candidates.items() for row in found[:MAX_CANDIDATES]]
-    lookup = {
-        "term": [term for term, _ in rows],
-        **{name: [column[row] for _, row in rows] for name, column in table.items()},
-    }
-    missing = [term for term, found in candidates.items() if not found]
-    notes = (
-        [f"Not found in the paired sentences: {', '.join(missing[:20])}{' …' * (len(missing) > 20)}"] if missing else []
+    glossary = Glossary(
+        mining_input, mining_input.sentence_pairs(), min_score, category, terms, context.encoder(encoder)
     )
+    decisions = context.user_input.decisions("ja-en")
+    refused = {key for key, decision in decisions.items() if decision.is_refused}
+    entries = [entry for entry in glossary.entries() if pair_key("ja-en", entry.ja, entry.en) not in refused]
+    entries = [entries[row] for row in best_first(entries, np.array([entry.probability for entry in entries]))]
+    by_key: dict[str, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        for key in {*map(cjk_key, entry.spelt[0]), english_key(entry.en)}:
+            by_key[key].append(entry)
+    answers = {term: by_key[term_key(term, _language(term))][:MAX_CANDIDATES] for term in terms}
+    found = [entry for candidates in answers.values() for entry in candidates]
+    table = term_table(
+        mining_input.context, found, np.array([entry.probability for entry in found], np.float64), mining_input.labels
+    )
+    lookup = {"term": [term for term, candidates in answers.items() for _ in candidates], **table}
+
+    missing = [term for term, candidates in answers.items() if not candidates]
+    inventories = {"ja": glossary.ja, "en": glossary.en}
+    occurs = [inventories[_language(term)].numbers(keys_of([term], _language(term)))[0] >= 0 for term in missing]
+    reasons = [NO_CANDIDATE if does else ABSENT for does in occurs]
+    notes = mining_input.notes
+    for reason in dict.fromkeys(reasons):
+        named = [term for term, own in zip(missing, reasons, strict=True) if own == reason]
+        notes.append(f"{reason.capitalize()}: {', '.join(named[:20])}{' …' if len(named) > 20 else ''}")
     counts = {"terms found": len(terms) - len(missing), "not found": len(missing)}
-    return Outcome({"lookup.tsv": lookup, "lookup-missing.tsv": {"term": missing}}, counts, mining_input.notes + notes)
+    return Outcome({"lookup.tsv": lookup, "lookup-missing.tsv": {"term": missing, "reason": reasons}}, counts, notes)
+
+
+def _language(term: str) -> Language:
+    return "ja" if JAPANESE_SCRIPT.search(term) else "en"
 
 
 def _read_terms(path: Path, encoding: str | None) -> list[str]:

@@ -8,11 +8,11 @@ import numpy as np
 from taiyaku.indexer.languages.words import Tag
 from taiyaku.indexer.storage.string_table import Numbering
 from taiyaku.indexer.text.corpus import Corpus
+from taiyaku.indexer.text.token_sequence import TokenSequence
 from taiyaku.miner.alignment.sentences import SentencePairs
-from taiyaku.miner.alignment.words import TokenSequence
 from taiyaku.miner.context.stage_context import StageContext
 from taiyaku.miner.stages.terms.entry import Entry
-from taiyaku.miner.stages.terms.verb_noun import NOUNS, english_verb, japanese_verbs
+from taiyaku.miner.stages.terms.phrases.verb_noun import NOUNS, english_verbs, japanese_verbs
 from taiyaku.models.arrays import Floats, Ints, Matrix, best_of_each, owners, ranks_within, spread, starts_of
 from taiyaku.models.association import phi_squared
 from taiyaku.models.bilingual import present
@@ -41,7 +41,7 @@ def _japanese(tokens: TokenSequence) -> Iterator[Occurrence]:
     nouns = np.flatnonzero(tokens.tagged(Tag.NOUN, Tag.ACTION, Tag.NAME))
     verbs = japanese_verbs(tokens, nouns + 1)
     for noun, row, ending in zip(
-        nouns[verbs.rows].tolist(), tokens.pairs_of(verbs.verbs).tolist(), verbs.endings, strict=True
+        nouns[verbs.rows].tolist(), tokens.rows_of(verbs.verbs).tolist(), verbs.endings, strict=True
     ):
         yield row, tokens.text(noun, noun + 1) + ending, noun, noun + 3
 
@@ -50,16 +50,17 @@ def _english(tokens: TokenSequence) -> Iterator[Occurrence]:
     modifier = tokens.tagged(*NOUNS, Tag.ADJECTIVE)
     firsts = np.flatnonzero(modifier & ~tokens.shifted(modifier, -1))
     lasts = np.flatnonzero(modifier & ~tokens.shifted(modifier, 1)) + 1
-    for row, first, last in zip(tokens.pairs_of(firsts).tolist(), firsts.tolist(), lasts.tolist(), strict=True):
-        # In "earn medals" the verb could be a noun too, and then opens the run.
-        starts = (first, first + 1) if last - first > 1 else (first,)
-        if verb := next(filter(None, (english_verb(tokens, row, start, last) for start in starts)), None):
-            yield (
-                row,
-                f"{verb.verb} {tokens.vocabulary.lemmas[tokens.words[last - 1]]}",
-                min(verb.token, first),
-                max(verb.token + 1, last),
-            )
+    # In "earn medals" the verb could be a noun too, and then opens the run.
+    longer = np.flatnonzero(lasts - firsts > 1)
+    runs = np.append(np.arange(len(firsts)), longer)
+    found = english_verbs(tokens, np.append(firsts, firsts[longer] + 1), lasts[runs])
+    matched, places = np.unique(runs[found.rows], return_index=True)
+    for run, row, place in zip(
+        matched.tolist(), tokens.rows_of(firsts[matched]).tolist(), places.tolist(), strict=True
+    ):
+        noun = tokens.vocabulary.lemmas[tokens.words[lasts[run] - 1]]
+        verb = int(found.tokens[place])
+        yield row, f"{found.verbs[place]} {noun}", min(verb, firsts[run]), max(verb + 1, lasts[run])
 
 
 def _expressions(corpus: Corpus, documents: Ints, language: str) -> Expressions:
@@ -83,10 +84,8 @@ def _expressions(corpus: Corpus, documents: Ints, language: str) -> Expressions:
     )
 
 
-def extract(
-    context: StageContext, ja_documents: Ints, en_documents: Ints, steps: int
-) -> tuple[SentencePairs, list[Entry]]:
-    """The entries, each with a sentence pair of its own. An entry's probability is its χ²/n or its similarity."""
+def extract(context: StageContext, ja_documents: Ints, en_documents: Ints, steps: int) -> list[Entry]:
+    """An entry's probability is its χ²/n or its similarity."""
     ja, en = _expressions(context.ja, ja_documents, "ja"), _expressions(context.en, en_documents, "en")
     ja_pairs, en_pairs = ja.by_pair(len(ja_documents)), en.by_pair(len(en_documents))
     together = (ja_pairs.T @ en_pairs).tocsr()
@@ -130,20 +129,20 @@ def extract(
     rows = zip(
         ja_rows.tolist(), en_rows.tolist(), scores.tolist(), together.data[candidates[best]].tolist(), strict=True
     )
-    return pairs, [
+    entries = [
         Entry(
-            ja.names[ja.numbers[j]],
-            en.names[en.numbers[e]],
-            "verb-noun",
-            score,
-            int(count),
-            [],
-            "",
-            [pair],
-            (ja.seen_as[j], en.seen_as[e]),
+            ja=ja.names[ja.numbers[j]],
+            en=en.names[en.numbers[e]],
+            kind="verb-noun",
+            probability=score,
+            count=int(count),
+            example=example,
+            seen_as=(ja.seen_as[j], en.seen_as[e]),
+            documents=[document],
         )
-        for pair, (j, e, score, count) in enumerate(rows)
+        for (j, e, score, count), example, document in zip(rows, pairs.ranges(), pairs.documents(context), strict=True)
     ]
+    return entries
 
 
 def _similarities(context: StageContext, ja: Ints, en: Ints) -> Floats:

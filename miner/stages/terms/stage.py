@@ -1,34 +1,33 @@
-"""The `terms` stage: sentence pairs in sentences.tsv, and the glossary in terms.tsv."""
+"""The `terms` stage: the glossary, the sentence pairs, and each language's own terms."""
 
-import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
-from taiyaku.indexer.languages import english
-from taiyaku.miner.alignment.sentences import SentencePairs
-from taiyaku.miner.alignment.words import align_words
+from taiyaku.indexer.text.documents import LANGUAGE_NAMES, LANGUAGES, Language, other
 from taiyaku.miner.context.apply_decisions import without_refused
 from taiyaku.miner.context.stage_context import StageContext
 from taiyaku.miner.stages.terms import paper
-from taiyaku.miner.stages.terms.entry import Entry
-from taiyaku.miner.stages.terms.extractor import TermExtractor
+from taiyaku.miner.stages.terms.concepts import name_concepts
+from taiyaku.miner.stages.terms.glossary import Glossary
 from taiyaku.miner.stages.terms.inputs import MiningInput, load_input
-from taiyaku.miner.stages.terms.tables import sentence_table, term_table
+from taiyaku.miner.stages.terms.phrases.definitions import definitions
+from taiyaku.miner.stages.terms.phrases.inventory import EnglishInventory, JapaneseInventory
+from taiyaku.miner.stages.terms.phrases.termhood import termhood
+from taiyaku.miner.stages.terms.ranking import core_of, rank
+from taiyaku.miner.stages.terms.tables import best_first, own_terms_table, sentence_table, term_table
 from taiyaku.miner.workspace.outcomes import Outcome
+from taiyaku.miner.workspace.tsv import Columns
 
 MIN_SCORE = 0.3
 MIN_SENTENCE_SCORE = 0.5
-DATE_OR_NUMBER = re.compile(
-    r"(?i)[\W\d]*+(?:(?:january|february|march|april|may|june|july|august|september|october|november|december|"
-    r"(?:mon|tues|wednes|thurs|fri|satur|sun)day)[\W\d]*+)*"
-)
 
 
 def build(
     context: StageContext,
     results: Path,
+    name: str,
     method: str = "default",
     steps: int = 2,
     min_score: float | None = None,
@@ -36,57 +35,72 @@ def build(
     aligned: str | None = None,
     pairs: str | None = None,
     encoding: str | None = None,
+    encoder: str | None = None,
 ) -> Outcome:
+    """`name` starts the names of the files: the whole glossary's, or one field's."""
+    present = list(filter(context.sources, LANGUAGES))
+    if aligned is None and len(present) == 1:
+        return _one_language(context, present[0])
     mining_input = load_input(context, results, aligned, pairs, encoding)
-    context = mining_input.context
     sentences = mining_input.sentence_pairs()
-    if min_score is None:
-        min_score = 0 if method == "paper" else MIN_SCORE
+    own_terms: dict[str, Columns] = {}
     if method == "paper":
-        kept = mining_input.within(category, mining_input.ja, mining_input.en) if category else slice(None)
-        evidence, entries = paper.extract(context, mining_input.ja[kept], mining_input.en[kept], steps)
-        entries = [entry for entry in entries if entry.probability > min_score]
+        terms = _as_published(mining_input, steps, min_score or 0, category)
     else:
-        evidence, entries = mine(mining_input, sentences, min_score, category)
-    terms = term_table(context, evidence, entries, mining_input.labels, by_termhood=method != "paper")
+        min_score = MIN_SCORE if min_score is None else min_score
+        glossary = Glossary(mining_input, sentences, min_score, category, encoder=context.encoder(encoder))
+        terms, own_terms = _tables(glossary, mining_input)
     terms = without_refused("terms.tsv", terms, context.user_input.decisions("ja-en"))
-    sure = np.flatnonzero(sentences.probabilities >= MIN_SENTENCE_SCORE)
-    sure = sure[np.argsort(-sentences.probabilities[sure], kind="stable")]
+    tables = {f"{name}.tsv": terms}
+    counts = {"glossary entries": len(terms["ja"])}
+    if not category:
+        sure = np.flatnonzero(sentences.probabilities >= MIN_SENTENCE_SCORE)
+        sure = sure[np.argsort(-sentences.probabilities[sure], kind="stable")]
+        tables |= {"sentences.tsv": sentence_table(mining_input.context, sentences.select(sure))} | own_terms
+        counts = {"sentence pairs": len(sure)} | counts
     notes = mining_input.notes
-    if not len(mining_input.ja):
-        notes.append("There is no glossary, because `pairs` found no related documents.")
-    elif not len(sentences.probabilities):
-        notes.append("No sentences of the related documents correspond. Try a --dictionary of the field.")
-    elif not entries:
+    if not counts["glossary entries"]:
         notes.append(
-            f"No term pair reached {min_score:g}. Try `taiyaku terms` with a lower --min-score, or more documents."
+            f"No term pair reached {min_score or 0:g}. Try `taiyaku terms` with a lower --min-score, or more documents."
         )
-    counts = {"sentence pairs": len(sure), "glossary entries": len(terms["ja"])}
-    return Outcome(
-        {"terms.tsv": terms, "sentences.tsv": sentence_table(context, sentences.select(sure))}, counts, notes
+    return Outcome(tables, counts, notes)
+
+
+def _tables(glossary: Glossary, mining_input: MiningInput) -> tuple[Columns, dict[str, Columns]]:
+    entries = glossary.entries()
+    ranking = rank(glossary, entries)
+    order = best_first(entries, ranking.scores)
+    entries = [entries[row] for row in order]
+    terms = term_table(mining_input.context, entries, ranking.scores[order], mining_input.labels)
+    terms["termhood"] = ranking.termhood[order]
+    terms["concept"] = name_concepts(glossary, entries)
+    terms["core"] = core_of(entries, terms["concept"])
+    own_terms = {}
+    sides = zip((glossary.ja, glossary.en), glossary.terms_of(entries), glossary.termhood, strict=True)
+    for inventory, numbers, logits in sides:
+        language = inventory.language
+        nouns = [-1 if entry.ending else number for entry, number in zip(entries, numbers.tolist(), strict=True)]
+        defined = definitions(inventory)
+        terms[f"{language}_definition"] = [defined.get(noun, "") for noun in nouns]
+        translations = dict(zip(reversed(nouns), reversed(terms[other(language)]), strict=True))
+        own_terms[f"terms.{language}.tsv"] = own_terms_table(inventory, logits, translations)
+    return terms, own_terms
+
+
+def _as_published(mining_input: MiningInput, steps: int, min_score: float, category: Sequence[str]) -> Columns:
+    kept = mining_input.within(category, mining_input.ja, mining_input.en) if category else slice(None)
+    entries = paper.extract(mining_input.context, mining_input.ja[kept], mining_input.en[kept], steps)
+    entries = [entry for entry in entries if entry.probability > min_score]
+    scores = np.array([entry.probability for entry in entries], np.float64)
+    order = best_first(entries, scores)
+    return term_table(mining_input.context, [entries[row] for row in order], scores[order], mining_input.labels)
+
+
+def _one_language(context: StageContext, language: Language) -> Outcome:
+    inventory = JapaneseInventory(context.ja) if language == "ja" else EnglishInventory(context.en)
+    table = own_terms_table(inventory, termhood(inventory), {})
+    missing = other(language)
+    note = (
+        f"For translations, add {LANGUAGE_NAMES[missing]} documents with `taiyaku index SOURCE --language {missing}`."
     )
-
-
-def mine(
-    mining_input: MiningInput,
-    sentences: SentencePairs,
-    min_score: float,
-    category: Sequence[str],
-    wanted: Collection[str] | None = None,
-) -> tuple[SentencePairs, list[Entry]]:
-    """The entries, and the sentence pairs that they refer to. Words are aligned in all fields, whichever is wanted."""
-    context = mining_input.context
-    if not len(sentences.probabilities):
-        return sentences, []
-    bitext = align_words(context, sentences)
-    documents = context.ja.documents_of(bitext.pairs.ja_first), context.en.documents_of(bitext.pairs.en_first)
-    glossary = TermExtractor(context, bitext, mining_input.within(category, *documents) if category else None, wanted)
-    return bitext.pairs, list(filter(_is_term, glossary.entries(min_score)))
-
-
-def _is_term(entry: Entry) -> bool:
-    return (
-        not DATE_OR_NUMBER.fullmatch(entry.en)
-        and len(entry.en) > 1
-        and english.fold(entry.ja) != english.fold(entry.en)
-    )
+    return Outcome({f"terms.{language}.tsv": table}, {f"{LANGUAGE_NAMES[language]} terms": len(table["term"])}, [note])

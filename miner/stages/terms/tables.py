@@ -1,89 +1,101 @@
 """Entries and sentence pairs as the rows of result files."""
 
-import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cache
 
 import numpy as np
 
-from taiyaku.indexer.dictionaries.jmdict import general_dictionary
+from taiyaku.indexer.dictionaries.kanji_readings import readings_as_romanised
 from taiyaku.miner.alignment.sentences import SentencePairs
 from taiyaku.miner.context.dictionary_status import in_general_dictionary
 from taiyaku.miner.context.stage_context import StageContext
 from taiyaku.miner.stages.terms.entry import Entry
-from taiyaku.miner.stages.terms.extractor import LOAN_PART
+from taiyaku.miner.stages.terms.inputs import Labels
+from taiyaku.miner.stages.terms.phrases.definitions import definitions
+from taiyaku.miner.stages.terms.phrases.inventory import Inventory
+from taiyaku.miner.stages.terms.phrases.termhood import as_termhood
+from taiyaku.miner.workspace.tsv import LIST_SEPARATOR, Columns
+from taiyaku.models.arrays import Floats
 
-Labels = Mapping[str, Sequence[Sequence[str]]]  # For each language, each document's categories as they are shown.
-
-EVERYDAY = 0.7  # What is left of the score of a common word in its dictionary sense.
-LOAN = 0.85  # And of a loanword that the dictionary has.
-RARITY = 0.2  # What a term seen only once loses.
 MAX_CATEGORY_PAIRS = 3
+MAX_OWN_TERMS = 30_000
+LEAST_TERMHOOD = 0.1
 
 
-def termhood(entry: Entry, is_listed: bool, is_everyday: bool) -> float:
-    familiar = EVERYDAY if is_everyday else LOAN if LOAN_PART.fullmatch(entry.ja) else 1
-    return (1 - RARITY / math.sqrt(entry.count)) * (familiar if is_listed else 1)
-
-
-def sentence_table(context: StageContext, pairs: SentencePairs) -> dict[str, list[str] | list[float]]:
+def sentence_table(context: StageContext, pairs: SentencePairs) -> Columns:
     ja, en = context.ja, context.en
     return {
         "ja": ja.sentences(pairs.ja_first, pairs.ja_last),
         "en": en.sentences(pairs.en_first, pairs.en_last),
-        "score": pairs.probabilities.tolist(),
+        "score": pairs.probabilities,
         "ja_id": [ja.ids[document] for document in ja.documents_of(pairs.ja_first).tolist()],
         "en_id": [en.ids[document] for document in en.documents_of(pairs.en_first).tolist()],
     }
 
 
-def term_table(
-    context: StageContext, pairs: SentencePairs, entries: list[Entry], labels: Labels, by_termhood: bool = True
-) -> dict[str, list[object]]:
-    listed = in_general_dictionary([entry.spelt for entry in entries])
-    everyday = general_dictionary().everyday([entry.ja for entry in entries])
-    scores = [
-        entry.probability * (termhood(entry, is_listed, entry.ja in everyday) if by_termhood else 1)
-        for entry, is_listed in zip(entries, listed, strict=True)
-    ]
-    ranked = sorted(range(len(entries)), key=lambda row: (-round(scores[row], 4), -entries[row].count, entries[row].ja))
+def best_first(entries: list[Entry], scores: Floats) -> list[int]:
+    """The rows in that order, each pair of terms once."""
+    rounded = scores.round(4).tolist()
     distinct: dict[tuple[str, str], int] = {}
-    for row in ranked:
+    for row in sorted(range(len(entries)), key=lambda row: (-rounded[row], -entries[row].count, entries[row].ja)):
         distinct.setdefault((entries[row].ja, entries[row].en.casefold()), row)
-    order = list(distinct.values())
-    entries = [entries[row] for row in order]
-    examples = sentence_table(context, pairs.select(np.array([entry.pairs[0] for entry in entries], np.int64)))
-    ja_documents = context.ja.documents_of(pairs.ja_first).tolist()
-    en_documents = context.en.documents_of(pairs.en_first).tolist()
+    return list(distinct.values())
 
-    @cache
-    def category_pairs(pair: int) -> list[str]:
-        ja, en = labels["ja"][ja_documents[pair]], labels["en"][en_documents[pair]]
-        return [f"{a} = {b}" for a in ja[:8] or [""] for b in en[:8] or [""] if a or b]
 
-    def commonest_categories(entry: Entry) -> list[str]:
-        if len(entry.pairs) == 1:
-            return category_pairs(entry.pairs[0])[:MAX_CATEGORY_PAIRS]
-        counts = Counter(name for pair in entry.pairs[:200] for name in category_pairs(pair))
-        return [name for name, _ in counts.most_common(MAX_CATEGORY_PAIRS)]
-
+def term_table(context: StageContext, entries: list[Entry], scores: Floats, labels: Labels) -> Columns:
+    ranges = np.array([entry.example for entry in entries], np.int64).reshape(-1, 4).T
+    examples = sentence_table(context, SentencePairs._make([*ranges, np.zeros(len(entries))]))
+    ja, en = [entry.ja for entry in entries], [entry.en for entry in entries]
     return {
-        "ja": [entry.ja for entry in entries],
-        "en": [entry.en for entry in entries],
-        "score": [scores[row] for row in order],
+        "ja": ja,
+        "en": en,
+        "score": scores,
         "kind": [entry.kind for entry in entries],
-        "count": [entry.count for entry in entries],
-        "in_dictionary": [listed[row] for row in order],
+        "count": np.array([entry.count for entry in entries], np.int64),
+        "in_dictionary": in_general_dictionary([entry.spelt for entry in entries]),
         "termbase": [context.user_input.termbase.status(entry.spelt) for entry in entries],
-        "probability": [entry.probability for entry in entries],
-        "reading": [entry.reading for entry in entries],
-        "variants": [entry.variants for entry in entries],
-        "categories": list(map(commonest_categories, entries)),
-        "ja_example": list(examples["ja"]),
-        "en_example": list(examples["en"]),
+        "probability": np.array([entry.probability for entry in entries], np.float64),
+        "reading": readings_as_romanised(ja, [entry.reading for entry in entries], en),
+        "variants": [LIST_SEPARATOR.join(entry.variants) for entry in entries],
+        "categories": _commonest_categories(entries, labels),
+        "ja_example": examples["ja"],
+        "en_example": examples["en"],
         "ja_seen_as": [entry.seen_as[0] for entry in entries],
         "en_seen_as": [entry.seen_as[1] for entry in entries],
-        "ja_id": list(examples["ja_id"]),
-        "en_id": list(examples["en_id"]),
+        "ja_id": examples["ja_id"],
+        "en_id": examples["en_id"],
+        "evidence": [entry.evidence for entry in entries],
+    }
+
+
+def _commonest_categories(entries: list[Entry], labels: Labels) -> list[str]:
+    @cache
+    def category_pairs(ja: int, en: int) -> list[str]:
+        return [f"{a} = {b}" for a in labels["ja"][ja][:8] or [""] for b in labels["en"][en][:8] or [""] if a or b]
+
+    def commonest(entry: Entry) -> list[str]:
+        if len(entry.documents) == 1:
+            return category_pairs(*entry.documents[0])[:MAX_CATEGORY_PAIRS]
+        counts = Counter([name for documents in entry.documents for name in category_pairs(*documents)])
+        return [name for name, _ in counts.most_common(MAX_CATEGORY_PAIRS)]
+
+    return [LIST_SEPARATOR.join(commonest(entry)) for entry in entries]
+
+
+def own_terms_table(inventory: Inventory, logits: Floats, translations: Mapping[int, str]) -> Columns:
+    """One language's terms, best first. `translations` are by the term's number."""
+    termhood = as_termhood(logits)
+    recurring = np.flatnonzero((inventory.counts > 1) & (termhood >= LEAST_TERMHOOD))
+    terms = recurring[np.argsort(-termhood[recurring].round(4), kind="stable")[:MAX_OWN_TERMS]]
+    examples = inventory.examples[terms]
+    defined = definitions(inventory)
+    return {
+        "term": inventory.headwords(terms),
+        "count": inventory.counts[terms] * inventory.step,
+        "termhood": termhood[terms],
+        "translation": [translations.get(term, "") for term in terms.tolist()],
+        "example": inventory.sentence_texts(examples),
+        "id": [inventory.corpus.ids[document] for document in inventory.documents[inventory.rows[examples]].tolist()],
+        "definition": [defined.get(term, "") for term in terms.tolist()],
     }

@@ -4,9 +4,8 @@ import re
 from collections import Counter
 
 from taiyaku.indexer.languages import english, romanisation
-from taiyaku.indexer.languages.term_keys import word_key
 from taiyaku.indexer.languages.words import Tag
-from taiyaku.miner.alignment.words import TokenSequence
+from taiyaku.indexer.text.token_sequence import TokenSequence
 
 LINKERS = ("of", "for", "in", "on", "to")
 ACRONYM = re.compile("[A-Z]{2,}")
@@ -25,9 +24,9 @@ class CanonicalForms:
             self._folded_counts[word.lower()] += count
         self._singulars = list(map(self._singular, self._written, en.vocabulary.lemmas, en.vocabulary.tags))
 
-    def key_parts(self) -> list[str]:
-        """Joined, these are a span's `english_key`."""
-        return list(map(word_key, self._written))
+    def spelling_parts(self) -> list[str]:
+        """Joined, these tell heatstroke from heat stroke, and ignore only case and number."""
+        return [f" {word.lower()}" for word in self._singulars]
 
     def term(self, first: int, last: int, styled: bool, is_name: bool, singular: bool = True) -> str:
         """`styled` says that the span opens a sentence or lies in a title, where capitals prove nothing."""
@@ -39,6 +38,7 @@ class CanonicalForms:
         if singular and not (is_title and (is_name or not styled) and not words[head][:-1].isupper()):
             words[head] = self._singulars[numbers[head]]
         if styled and not is_name:
+            words = [self._usual_case(word) for word in words]
             capitalised = [word for word in words if word.istitle()]
             lone = capitalised == words[:1]
             if (
@@ -48,11 +48,29 @@ class CanonicalForms:
             ):
                 words = [word.lower() if word.istitle() else word for word in words]
         if is_name:
-            words = list(map(_unshouted, words))
+            words = self._unshouted(words)
         surfaces = self._en.vocabulary.surfaces
         return "".join(
             f" {word}" if surfaces[number][0].isspace() else word for number, word in zip(numbers, words, strict=True)
         ).strip()
+
+    def _usual_case(self, word: str) -> str:
+        """A heading may set an ordinary word in capitals."""
+        is_shouted = len(word) > 3 and word.isupper() and self._counts[word.lower()] > 2 * self._counts[word]
+        return word.lower() if is_shouted else word
+
+    def _unshouted(self, words: list[str]) -> list[str]:
+        """Japanese family names are often set in capitals. NATO has no given name beside it, and is never Nato."""
+        is_romaji = [bool(romanisation.SYLLABLES.fullmatch(english.fold(word))) for word in words]
+        has_given_name = any(romaji and word.istitle() for word, romaji in zip(words, is_romaji, strict=True))
+
+        def is_family_name(word: str) -> bool:
+            return has_given_name or 20 * self._counts[word.capitalize()] >= self._counts[word]
+
+        return [
+            word.capitalize() if romaji and ACRONYM.fullmatch(word) and is_family_name(word) else word
+            for word, romaji in zip(words, is_romaji, strict=True)
+        ]
 
     def _is_common(self, word: str) -> bool:
         if 3 * self._counts[word.lower()] >= self._counts[word] or english.describe(word.lower())[4] != Tag.FOREIGN:
@@ -72,9 +90,3 @@ class CanonicalForms:
         # Words such as "goods" and "savings" are seen in the plural nearly every time.
         plurals = self._folded_counts[word.lower()]
         return singular if plurals < 12 or 12 * self._folded_counts[singular.lower()] >= plurals else word
-
-
-def _unshouted(word: str) -> str:
-    """Japanese family names are often set in capitals, to mark which name is which."""
-    is_romaji = len(word) > 2 and ACRONYM.fullmatch(word) and romanisation.SYLLABLES.fullmatch(word.lower())
-    return word.capitalize() if is_romaji else word

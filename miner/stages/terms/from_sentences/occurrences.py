@@ -6,8 +6,8 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from taiyaku.miner.alignment.words import Bitext
-from taiyaku.miner.stages.terms.english import BoundaryFeatures
-from taiyaku.miner.stages.terms.japanese import NAME, Phrases
+from taiyaku.miner.stages.terms.phrases.english import BoundaryFeatures
+from taiyaku.miner.stages.terms.phrases.japanese import NAME, Phrases
 from taiyaku.models.arrays import Flags, Floats, Ints, select_rows, starts_of
 from taiyaku.models.spans import FEATURES, Edges, match_spans
 from taiyaku.models.weights import Signals, weigh
@@ -33,7 +33,7 @@ def find_occurrences(
     ja = bitext.ja
     edges = Edges(*(weigh(signals, weights) for signals in (shapes.opening, shapes.closing, shapes.joining)))
     edges.joining[shapes.barred] = -np.inf
-    pairs = ja.pairs_of(phrases.first[rows])
+    pairs = ja.rows_of(phrases.first[rows])
     link_weights = np.array([weights[name] for name in FEATURES], np.float32)
     matches = match_spans(
         bitext.links, edges, link_weights, pairs, ja.before[phrases.first[rows]], ja.before[phrases.last[rows]], keep

@@ -5,12 +5,16 @@ from typing import NamedTuple
 import numpy as np
 
 from taiyaku.indexer.languages.words import Tag
-from taiyaku.miner.alignment.words import TokenSequence
+from taiyaku.indexer.text.token_sequence import TokenSequence
 from taiyaku.models.arrays import Flags, Ints, starts_of
 
 # Function words inside terms: Minister of the Left, Fujiwara no Michinaga, Women's University.
 LINKERS = ("of", "the", "for", "and", "in", "on", "to", "no")
 MAX_HYPHENS = 3
+LONGEST = 5  # Content words, in a term of the collections.
+MAX_LINKERS = 2
+ARTICLES = ("a", "an", "the", "A", "An", "The")
+NOUN_SHARE = 0.03
 
 
 class BoundaryFeatures(NamedTuple):
@@ -72,7 +76,7 @@ def find_boundaries(en: TokenSequence) -> BoundaryFeatures:
         "opens_with_gerund": en.tagged(Tag.GERUND)[at],
         "opens_with_number": en.tagged(Tag.NUMBER)[at],
         "opens_in_brackets": bracketed[at],
-        "opens_sentence": np.isin(at, en.starts),
+        "opens_sentence": en.row_starts()[at],
     }
     closing = {
         "closes_in_name": after(capital) & capital[at],
@@ -85,7 +89,7 @@ def find_boundaries(en: TokenSequence) -> BoundaryFeatures:
         "closes_with_gerund": en.tagged(Tag.GERUND)[at],
         "closes_with_adjective": en.tagged(Tag.ADJECTIVE)[at],
         "closes_with_number": en.tagged(Tag.NUMBER)[at],
-        "closes_sentence": np.isin(last, en.starts),
+        "closes_sentence": en.row_starts()[last],
     }
     joining = {
         "joins_by_hyphen": in_gap(hyphen) > 0,
@@ -95,6 +99,38 @@ def find_boundaries(en: TokenSequence) -> BoundaryFeatures:
         "joins_verb": verbal[at] & (in_gap(hyphen) == 0),
     }
     barred = (in_gap(hyphen | linkers | possessive | tail | head) < gap) | (in_gap(linkers & ~tail & ~head) > 2)
-    barred |= np.diff(en.pairs_of(at), prepend=-1) > 0
+    barred |= np.diff(en.rows_of(at), prepend=-1) > 0
     first = np.where(opening["opens_in_hyphen"], at, first)
     return BoundaryFeatures(opening, closing, joining, barred, capital[at], first, last)
+
+
+def find_spans(en: TokenSequence) -> tuple[Ints, Ints, Flags, Flags]:
+    """Every run of words that could be a term, in tokens, and whether it opens and closes freely."""
+    boundaries = find_boundaries(en)
+    opening, closing, joining = boundaries.opening, boundaries.closing, boundaries.joining
+    tags = en.tags[en.aligned]
+    digits = en.where(lambda surface: surface.lstrip()[:1].isdigit())[en.aligned] & (tags == Tag.NUMBER)
+    # The lexicon knows "log" and "template" only as verbs, but the articles before them tell otherwise.
+    articles = np.bincount(en.words, en.shifted(en.among(*ARTICLES), -1))
+    is_used_as_noun = (articles >= NOUN_SHARE * en.frequencies)[en.words[en.aligned]]
+    is_verb = np.isin(tags, (Tag.VERB, Tag.ADVERB)) & ~is_used_as_noun & (boundaries.last - boundaries.first == 1)
+    in_hyphens = opening["opens_in_hyphen"] | closing["closes_in_hyphen"]
+    can_open = ~opening["opens_in_hyphen"] & ~digits & (~is_verb | in_hyphens)
+    can_close = ~closing["closes_in_hyphen"] & ~digits & (~is_verb | in_hyphens)
+    goes_on = np.append(~boundaries.barred & (~is_verb | in_hyphens), False)
+    linked = starts_of(joining["joins_by_genitive"] | joining["joins_by_other"])
+    opens_freely = ~(opening["opens_in_name"] | opening["opens_after_noun"] | opening["opens_after_no"])
+    closes_freely = ~(closing["closes_in_name"] | closing["closes_before_noun"] | closing["closes_before_no"])
+
+    starts = np.flatnonzero(can_open)
+    firsts, lasts = [], []
+    for length in range(1, LONGEST + 1):
+        ends = starts + length - 1
+        # A phrase that ends in a participle has lost its noun.
+        is_headed = can_close[ends] & ((length == 1) | (tags[ends] != Tag.PARTICIPLE) | in_hyphens[ends])
+        firsts.append(starts[is_headed])
+        lasts.append(ends[is_headed])
+        starts = starts[goes_on[ends + 1]]
+        starts = starts[linked[starts + length + 1] - linked[starts + 1] <= MAX_LINKERS]
+    first, last = np.concatenate(firsts), np.concatenate(lasts)
+    return boundaries.first[first], boundaries.last[last], opens_freely[first], closes_freely[last]

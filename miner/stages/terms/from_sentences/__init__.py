@@ -1,0 +1,1 @@
+"""Entries from sentences that translate each other."""

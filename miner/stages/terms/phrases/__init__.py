@@ -1,0 +1,1 @@
+"""Where terms start and end in each language, and how they are written."""
