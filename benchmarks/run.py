@@ -11,6 +11,7 @@ from pathlib import Path
 
 import classes
 import commands
+import debian
 import keywords
 import mining
 import paper
@@ -19,6 +20,8 @@ from measure import TAIYAKU, run
 
 TABLES = {
     "mining": mining.tables,
+    "debian": debian.tables,
+    "comparable": mining.comparable_tables,
     "classes": classes.tables,
     "paper": paper.tables,
     "keywords": keywords.tables,

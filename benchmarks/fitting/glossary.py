@@ -14,7 +14,7 @@ import sets
 from scipy.optimize import minimize
 
 from fitting.logistic import Examples, fit_logistic, named, paired
-from fitting.terms import gold_pairs, tuning_gold
+from fitting.terms import tuning_gold
 from taiyaku.indexer.languages.term_keys import english_key
 from taiyaku.miner.stages.terms.entry import weights_of
 from taiyaku.miner.stages.terms.glossary import Glossary
@@ -26,7 +26,8 @@ from taiyaku.models.arrays import shares_within
 LABELS = score.rows(Path(__file__).with_name("labels.tsv"), "set", "ja", "en", "right")
 LABELLED = tuple(dict.fromkeys(name for name, *_ in LABELS))
 TRANSLATED = ("kyoto", "optech")
-TERMINOLOGIES = ("optech", "postgresql-parallel", "statutes")  # Their golds are what authors treat as terms.
+# Their golds are what authors treat as terms. The weights favour the two that list their authors' own topics.
+TERMINOLOGIES = {"optech": 1.0, "postgresql-parallel": 1.0, "statutes": 0.1, "gimp": 0.15}
 ENCODER = os.environ.get("ENCODER", "sentence-transformers/LaBSE")
 PENALTY = 3e-3
 
@@ -147,6 +148,11 @@ def fit_agreement(folder, scratch):
     return fit_logistic(parts, lambda name: (0.9, None) if name == "sentences" else (None, None))
 
 
+def field_terms(data):
+    """Without the easy ones that some golds list apart, which any dictionary has."""
+    return score.rows(data / "gold/terms.tsv", "ja", "en")
+
+
 def listed_terms(signals, keys, gold) -> Examples:
     """Whether the gold lists each. The other half of the gold is hidden, so its terms are not judged."""
     tuning = np.array([not sets.is_held_back(key) for key in keys])
@@ -157,7 +163,7 @@ def listed_terms(signals, keys, gold) -> Examples:
 def fit_termhood(folder, scratch, language):
     parts = []
     for name in TERMINOLOGIES:
-        glossary, pairs = glossary_of(folder, name, scratch), gold_pairs(folder / name)
+        glossary, pairs = glossary_of(folder, name, scratch), field_terms(folder / name)
         if language == "ja":
             inventory, gold = glossary.ja, {score.fold(ja) for ja, _ in pairs}
             keys = list(map(score.fold, inventory.written))
@@ -172,7 +178,9 @@ def fit_rank(folder, scratch):
     parts = []
     for name in TERMINOLOGIES:
         glossary = glossary_of(folder, name, scratch, True)
-        entries = [entry for entry in glossary.entries() if not entry.ending and not entry.ja.isascii()]
-        gold = {score.fold(ja) for ja, _ in gold_pairs(folder / name)}
-        parts.append(listed_terms(rank_signals(glossary, entries), [score.fold(entry.ja) for entry in entries], gold))
-    return fit_logistic(parts, penalty=2e-5)
+        entries = sorted(glossary.entries(), key=lambda entry: (entry.probability, entry.is_usual))
+        entries = list({entry.ja: entry for entry in entries if not entry.ending and not entry.ja.isascii()}.values())
+        gold = {score.fold(ja) for ja, _ in field_terms(folder / name)}
+        examples = listed_terms(rank_signals(glossary, entries), [score.fold(entry.ja) for entry in entries], gold)
+        parts.append(examples._replace(weights=(examples.weights > 0) * TERMINOLOGIES[name]))
+    return fit_logistic(parts, penalty=1e-4)

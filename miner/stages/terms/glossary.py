@@ -19,12 +19,13 @@ from taiyaku.miner.stages.terms.from_collections.choice import Choices
 from taiyaku.miner.stages.terms.from_collections.entries import as_entries
 from taiyaku.miner.stages.terms.from_collections.listed import Listed
 from taiyaku.miner.stages.terms.from_collections.pairing import Candidates, Pairing
+from taiyaku.miner.stages.terms.from_collections.support import sentence_support
 from taiyaku.miner.stages.terms.from_collections.verb_nouns import Collocations, VerbNouns, japanese_collocations
 from taiyaku.miner.stages.terms.from_sentences.extractor import TermExtractor
 from taiyaku.miner.stages.terms.from_sentences.verb_nouns import verb_nouns
 from taiyaku.miner.stages.terms.inputs import MiningInput
 from taiyaku.miner.stages.terms.phrases.inventory import EnglishInventory, JapaneseInventory
-from taiyaku.miner.stages.terms.phrases.termhood import termhood
+from taiyaku.miner.stages.terms.phrases.termhood import termhood, termhood_signals
 from taiyaku.miner.stages.terms.untranslated import untranslated_terms
 from taiyaku.models.arrays import (
     Flags,
@@ -69,6 +70,7 @@ class Glossary:
         self._wanted_ja = [term for term in wanted if JAPANESE_SCRIPT.search(term)]
         self._wanted_en = [term for term in wanted if not JAPANESE_SCRIPT.search(term)]
         self._exhaustive = bool(wanted)
+        self._sentences = sentences
         self.nouns, self._verb_nouns = self._from_sentences(sentences)
         self.ja = JapaneseInventory(context.ja, self._wanted_ja)
         self.en = EnglishInventory(context.en, self._wanted_en)
@@ -94,8 +96,13 @@ class Glossary:
         return places_in(self.ja.codes, codes[:, 0]), places_in(self.en.codes, codes[:, 1])
 
     @cached_property
+    def termhood_signals(self) -> tuple[Signals, Signals]:
+        return termhood_signals(self.ja), termhood_signals(self.en)
+
+    @cached_property
     def termhood(self) -> tuple[Floats, Floats]:
-        return termhood(self.ja), termhood(self.en)
+        ja, en = self.termhood_signals
+        return termhood(ja, "ja"), termhood(en, "en")
 
     @cached_property
     def collocations(self) -> Collocations:
@@ -132,8 +139,13 @@ class Glossary:
 
     @cached_property
     def probabilities(self) -> Floats:
-        """Of the choices, by the collections alone."""
-        return self.choices.probabilities(self.ja, self.en)
+        """Of the choices."""
+        signals = self.choices.confidence_signals(self.ja, self.en)
+        return logistic(weigh(signals, weights_of("confidence")) + self._support)
+
+    @cached_property
+    def _support(self) -> Floats:
+        return sentence_support(self.ja, self.en, self._sentences, *self.choices.candidates[:2])
 
     def agreement_signals(self) -> Signals:
         """What the collections say about each noun from sentences."""
@@ -165,17 +177,13 @@ class Glossary:
         entries += self._from_collections(entries)
         expressions = {entry.ja for entry in self._verb_nouns}
         entries += self._verb_nouns
-        found = self.verb_noun_candidates().entries(self._collections_cut_off)
+        found = self.verb_noun_candidates().entries(self._min_probability)
         unseen = [entry for _, entry in found if entry.ja not in expressions]
         entries = list(filter(_is_term, entries + self._in_field(unseen)))
         kept_in_english = untranslated_terms(self.ja, self.en, entries)
         return entries + self._in_field(
             [entry for entry in kept_in_english if entry.probability >= self._min_probability]
         )
-
-    @property
-    def _collections_cut_off(self) -> float:
-        return self._min_probability
 
     def _from_collections(self, seen: list[Entry]) -> list[Entry]:
         """A term's best candidate, unless sentences have given it a likelier one."""
@@ -188,11 +196,11 @@ class Glossary:
             is_wanted &= np.isin(terms, asked_ja) | np.isin(phrases, asked_en)
         else:
             chances = np.array([entry.probability for entry in seen])
-            is_wanted &= ~self._is_settled[terms] & (probabilities >= self._collections_cut_off)
+            is_wanted &= ~self._is_settled[terms] & (probabilities >= self._min_probability)
             is_wanted &= (
                 probabilities > maximum_within(seen_ja[seen_ja >= 0], chances[seen_ja >= 0], len(self.ja))[terms] + LEAD
             )
-            is_wanted &= np.isin(np.arange(len(terms)), best_of_each(terms, self.choices.scores))
+            is_wanted &= np.isin(np.arange(len(terms)), best_of_each(terms, self.choices.scores + self._support))
         return self._in_field(
             list(as_entries(self.ja, self.en, terms[is_wanted], phrases[is_wanted], probabilities[is_wanted]))
         )

@@ -3,25 +3,31 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from taiyaku.miner.stages.terms.entry import Entry, weights_of
+from taiyaku.indexer.text.documents import LANGUAGES
+from taiyaku.miner.stages.terms.entry import COLLECTIONS, Entry, weights_of
 from taiyaku.miner.stages.terms.glossary import Glossary
-from taiyaku.miner.stages.terms.phrases.japanese import KINDS, NAME, UNTRANSLATED, VERB_NOUN
-from taiyaku.miner.stages.terms.phrases.termhood import as_termhood
-from taiyaku.models.arrays import Floats
+from taiyaku.miner.stages.terms.phrases.japanese import KINDS, NAME, NOUN, UNTRANSLATED, VERB_NOUN
+from taiyaku.models.arrays import Flags, Floats, best_of_each, logistic
 from taiyaku.models.weights import Signals, weigh
 
-UNKNOWN = -9.0  # The termhood of a phrase that is too rare for the inventory.
-LEAST_KEPT = 0.45  # Of its probability, as the score of an entry that is no term at all.
-# In log odds. No gold lists these kinds, or only these, so they cannot be fitted.
-KIND_SHIFTS = {KINDS[NAME]: -1.0, KINDS[UNTRANSLATED]: -1.5}
-OTHER_SPELLING = -0.5
-EXPRESSION = -7.0  # The termhood of a verb-noun expression that is seen once.
+HEAD_SHARE = 0.3  # Of the entries, up to HEAD_SIZE: those that count as the field's terms.
+HEAD_SIZE = 800
+SHARPNESS = 2.0
+LEAST_TERMHOOD = 0.2  # Beyond the head, the probability alone decides the order.
+# What is left of that for a word that any dictionary has, and for a common one.
+HEADWORD = 0.8
+EVERYDAY = 0.6
+UNCONFIRMED = 0.7  # What is left of a score beyond the head if no sentence pair shows the entry.
+OTHER_SPELLING = 0.4
+UNTRANSLATED_HEAD = 0.25  # Of the head's size, among the English terms.
+EXPRESSIONS = (0.05, 0.35)  # The termhood of a verb-noun expression that is seen once, and of the firmest.
 MAX_RECURRENCE = 30
 CORE_SHARE = 0.15
 CORE_SIZES = (100, 1000)
 CORE_PROBABILITY = 0.5
-MAX_NAMES = 0.2  # Of the core.
+MAX_NAMES = 0.2  # Of the head, and of the core.
 
 
 class Ranking(NamedTuple):
@@ -30,33 +36,68 @@ class Ranking(NamedTuple):
 
 
 def rank_signals(glossary: Glossary, entries: list[Entry]) -> Signals:
-    ja, en = glossary.terms_of(entries)
-    ja_termhood, en_termhood = (np.append(values.clip(min=UNKNOWN), UNKNOWN) for values in glossary.termhood)
-    is_english = np.array([entry.kind == KINDS[UNTRANSLATED] for entry in entries], bool)
-    chances = np.array([entry.probability for entry in entries])
-    return {
+    """How each language's authors treat their side of an entry, and how fixed the translation is."""
+    signals: Signals = {
         "bias": np.ones(len(entries)),
-        "ja": np.where(is_english, en_termhood[en], ja_termhood[ja]),
-        "en": en_termhood[en],
-        "fixed": np.log(chances + 1e-6),
+        "fixed": np.log([entry.probability + 1e-6 for entry in entries]),
+        "count": np.log([entry.count for entry in entries]),
+        "from_collections": np.array([entry.evidence == COLLECTIONS for entry in entries], bool),
     }
+    for language, terms, own in zip(LANGUAGES, glossary.terms_of(entries), glossary.termhood_signals, strict=True):
+        signals |= {f"{language}_{name}": np.append(values, 0)[terms] for name, values in own.items()}
+    return signals
 
 
 def rank(glossary: Glossary, entries: list[Entry]) -> Ranking:
     """A score is the probability, lowered by as much as the entry is not a term of the field."""
     signals = rank_signals(glossary, entries)
-    logits = weigh(signals, weights_of("rank")).astype(np.float64)
-    logits += [KIND_SHIFTS.get(entry.kind, 0) + (0 if entry.is_usual else OTHER_SPELLING) for entry in entries]
-    expressions = np.flatnonzero([entry.kind == KINDS[VERB_NOUN] for entry in entries])
-    logits[expressions] = _expression_logits(glossary, [entries[row] for row in expressions.tolist()])
-    termhood = as_termhood(logits)
-    return Ranking(
-        termhood, np.array([entry.probability for entry in entries]) * (LEAST_KEPT + (1 - LEAST_KEPT) * termhood)
+    probabilities = np.array([entry.probability for entry in entries])
+    kinds = np.array([entry.kind for entry in entries], str)
+    is_usual = np.array([entry.is_usual for entry in entries], bool)
+    # A term's likeliest translation speaks for it, so that no rival overtakes that one.
+    _, terms = np.unique([entry.ja for entry in entries], return_inverse=True)
+    likeliest = best_of_each(terms, probabilities + 1e-6 * is_usual)
+    leads = likeliest[terms] == np.arange(len(entries))
+
+    prominence = _prominence(glossary, entries, weigh(signals, weights_of("rank")), kinds, leads)
+    floor = (
+        LEAST_TERMHOOD * np.where(signals["ja_headword"], HEADWORD, 1) * np.where(signals["ja_everyday"], EVERYDAY, 1)
     )
+    termhood = floor + (1 - floor) * prominence * np.where(is_usual, 1, OTHER_SPELLING)
+    expressions = np.flatnonzero(kinds == KINDS[VERB_NOUN])
+    firmness = _firmness(glossary, [entries[row] for row in expressions.tolist()])
+    termhood[expressions] = np.interp(firmness, (0, 1), EXPRESSIONS)
+    weights = termhood * np.where(signals["from_collections"], np.interp(prominence, (0, 1), (UNCONFIRMED, 1)), 1)
+    return Ranking(termhood, probabilities * np.minimum(weights, weights[likeliest][terms]))
 
 
-def _expression_logits(glossary: Glossary, entries: list[Entry]) -> Floats:
-    """A collocation recurs, and its verb does not go with just any noun."""
+def _prominence(
+    glossary: Glossary, entries: list[Entry], logits: Floats, kinds: NDArray[np.str_], leads: Flags
+) -> Floats:
+    """Near 1 in the head of the glossary, and near 0 beyond it."""
+    size = min(HEAD_SIZE, HEAD_SHARE * leads.sum())
+    is_name = kinds == KINDS[NAME]
+    margins = logits - _at_rank(logits[leads & (kinds == KINDS[NOUN])], (1 - MAX_NAMES / 2) * size)
+    margins[is_name] -= max(0, _at_rank(margins[leads & is_name], MAX_NAMES * size))
+    # Names that were lowered to their share of the head must not then crowd its very top.
+    margins[is_name & (margins > 0)] /= 2
+    is_english = kinds == KINDS[UNTRANSLATED]
+    english = glossary.termhood[1]
+    margins[is_english] = english[glossary.terms_of(entries)[1][is_english]] - _at_rank(
+        english, UNTRANSLATED_HEAD * size
+    )
+    margins[kinds == KINDS[VERB_NOUN]] = -np.inf
+    # The second part keeps the head in order, where the first has reached 1.
+    return np.asarray(logistic(SHARPNESS * margins) * logistic(margins / SHARPNESS + 1), np.float64)
+
+
+def _at_rank(values: Floats, rank: float) -> float:
+    """0 if there are none."""
+    return float(np.sort(values)[-min(int(rank) + 1, len(values))]) if len(values) else 0
+
+
+def _firmness(glossary: Glossary, entries: list[Entry]) -> Floats:
+    """From 0 to 1. A collocation recurs, and its verb does not go with just any noun."""
     found = glossary.collocations
     rows = {key: row for row, key in enumerate(zip(found.nouns.tolist(), found.verbs, strict=True))}
     nouns, _ = glossary.terms_of(entries)
@@ -64,7 +105,7 @@ def _expression_logits(glossary: Glossary, entries: list[Entry]) -> Floats:
         [rows.get((noun, entry.ending), -1) for noun, entry in zip(nouns.tolist(), entries, strict=True)], np.int64
     )
     counts, shares = np.append(found.counts, 1)[places], np.append(found.shares, 0)[places]
-    return np.asarray(EXPRESSION + np.log(counts.clip(max=MAX_RECURRENCE)) * (0.7 + 0.6 * np.sqrt(shares)))
+    return np.asarray(np.log(counts.clip(max=MAX_RECURRENCE)) / np.log(MAX_RECURRENCE) * (1 + np.sqrt(shares)) / 2)
 
 
 def core_of(entries: list[Entry], concepts: list[str]) -> list[bool]:

@@ -14,7 +14,7 @@ from taiyaku.miner.stages.terms.glossary import Glossary
 from taiyaku.miner.stages.terms.inputs import MiningInput, load_input
 from taiyaku.miner.stages.terms.phrases.definitions import definitions
 from taiyaku.miner.stages.terms.phrases.inventory import EnglishInventory, JapaneseInventory
-from taiyaku.miner.stages.terms.phrases.termhood import termhood
+from taiyaku.miner.stages.terms.phrases.termhood import termhood, termhood_signals
 from taiyaku.miner.stages.terms.ranking import core_of, rank
 from taiyaku.miner.stages.terms.tables import best_first, own_terms_table, sentence_table, term_table
 from taiyaku.miner.workspace.outcomes import Outcome
@@ -98,7 +98,7 @@ def _as_published(mining_input: MiningInput, steps: int, min_score: float, categ
 
 def _one_language(context: StageContext, language: Language) -> Outcome:
     inventory = JapaneseInventory(context.ja) if language == "ja" else EnglishInventory(context.en)
-    table = own_terms_table(inventory, termhood(inventory), {})
+    table = own_terms_table(inventory, termhood(termhood_signals(inventory), language), {})
     missing = other(language)
     note = (
         f"For translations, add {LANGUAGE_NAMES[missing]} documents with `taiyaku index SOURCE --language {missing}`."

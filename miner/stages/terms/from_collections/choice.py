@@ -10,7 +10,7 @@ from taiyaku.miner.stages.terms.entry import weights_of
 from taiyaku.miner.stages.terms.from_collections.pairing import Candidates
 from taiyaku.miner.stages.terms.phrases.inventory import EnglishInventory, JapaneseInventory
 from taiyaku.miner.stages.terms.phrases.japanese import ADJECTIVE_NOUN, NOUN_NOUN
-from taiyaku.models.arrays import Flags, Floats, logistic, maximum_within, ranks_within, shares_within
+from taiyaku.models.arrays import Flags, Floats, maximum_within, ranks_within, shares_within
 from taiyaku.models.contexts import cosines
 from taiyaku.models.weights import Signals, weigh
 
@@ -87,6 +87,3 @@ class Choices(NamedTuple):
             "name": ja.named[terms],
             "compound": signals["words"] > 0,
         }
-
-    def probabilities(self, ja: JapaneseInventory, en: EnglishInventory) -> Floats:
-        return logistic(weigh(self.confidence_signals(ja, en), weights_of("confidence")))

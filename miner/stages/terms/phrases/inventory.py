@@ -128,7 +128,8 @@ class Inventory:
     def forms(self) -> Ints:
         """Numbers the occurrences by how they are written."""
         parts = [word.strip() or " " for word in self.tokens.vocabulary.surfaces]
-        return np.unique(self.tokens.codes(self.first, self.last, parts), return_inverse=True)[1]
+        codes = self.tokens.codes(self.first, self.last, parts)
+        return np.unique(codes + self.terms.astype(np.uint64), return_inverse=True)[1]  # 宗 is a form of two terms.
 
     def _commonest_form(self, weights: Floats) -> Ints:
         return self.best(np.bincount(self.forms, weights)[self.forms] + weights / 1000)

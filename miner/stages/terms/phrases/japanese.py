@@ -139,6 +139,7 @@ def light_verbs(ja: TokenSequence) -> Flags:
 
 def _nominal(ja: TokenSequence) -> Flags:
     nominal = ja.tagged(*NOMINAL) & ~(ja.tagged(Tag.ACTION) & ja.shifted(light_verbs(ja), 1))
+    nominal &= ~ja.among("は行", "が行", "な行", "や行")  # Nearly always a particle and 行, not a row of kana.
     stems = ja.tagged(Tag.ADJECTIVE) & ja.where(lambda surface: surface[-1:] > "ゖ")  # 重要 in 重要文化財.
     return nominal | stems & ja.shifted(nominal, 1)
 
