@@ -69,18 +69,19 @@ class PairModel:
         self.rounds = rounds
         self.stiffness = stiffness
 
-    def fit(self, left: Ints, right: Ints, signals: Mapping[str, Floats]) -> Self:
+    def fit(self, left: Ints, right: Ints, signals: Mapping[str, Floats], doubts: Floats | float = 0) -> Self:
+        """`doubts` lower the log odds, whatever training finds."""
         columns = {"bias": np.ones(len(left), np.float32), **signals}
         features = np.column_stack([columns[name] for name in self.prior])
         prior: Floats = np.array(list(self.prior.values()), np.float64)
         weights = prior
         for _ in range(self.rounds):
-            logits = features @ weights
+            logits = features @ weights - doubts
             sure = compete(left, right, logits) > 0
             # Rivals far below the cut-off teach nothing, and are most of the candidates.
             known = (np.isin(left, left[sure]) | np.isin(right, right[sure])) & (logits > -9)
             weights = fit_logistic(features[known], sure[known], prior, self.stiffness)
-        logits = compete(left, right, features @ weights) + SHYNESS
+        logits = compete(left, right, features @ weights - doubts) + SHYNESS
         self.probabilities_ = _discount_if_rare(
             logits, min(int(np.count_nonzero(np.bincount(side))) for side in (left, right))
         )

@@ -8,8 +8,9 @@ from taiyaku.indexer.text.corpus import Corpus
 from taiyaku.miner.context.stage_context import StageContext
 from taiyaku.miner.stages.pairs.bootstrap import with_learnt_terms
 from taiyaku.miner.stages.pairs.retrieval import Candidates, clear_winners, lags
+from taiyaku.miner.stages.pairs.siblings import swapped_words
 from taiyaku.models import pair_evidence
-from taiyaku.models.arrays import Flags, Floats, Ints
+from taiyaku.models.arrays import Flags, Floats, Ints, Matrix
 from taiyaku.models.bilingual import BilingualSpace
 from taiyaku.models.pairing import PairModel
 from taiyaku.models.parallel import map_blocks
@@ -35,6 +36,9 @@ WEIGHTS = {
     "categories": 2.5,
 }
 SCALE = 5.0  # Logarithms are divided by this, so that one penalty suits them and the cosines alike.
+SIBLINGS = 9.0  # In log odds.
+FEW_DOCUMENTS = 7.0
+ENOUGH = 200  # Documents a side.
 NEIGHBOURS = 6
 CHANCE_PAIRS = 200_000
 BLOCK = 2048  # Japanese documents.
@@ -50,15 +54,32 @@ def relate(context: StageContext, candidates: Candidates) -> Floats:
     signals["ja_neighbours"] = rivals(ja, signals["cosine"], NEIGHBOURS).mean(axis=1)
     signals["en_neighbours"] = rivals(en, signals["cosine"], NEIGHBOURS).mean(axis=1)
     sure = clear_winners(ja, en, signals["cosine"])
+    doubts = _doubts(context, ja, en, signals)
     # Far from the usual lag, one coincidence would otherwise vouch for the next.
     found, known = lags(context, ja, en)
     least, most = candidates.window or (-np.inf, np.inf)
     usual = ~known | ((found >= least) & (found <= most))
     circumstances = _Circumstances(context, ja, en, found, known)
     for _ in range(2):
-        model = PairModel(WEIGHTS).fit(ja, en, signals | circumstances.signals(sure & usual))
+        model = PairModel(WEIGHTS).fit(ja, en, signals | circumstances.signals(sure & usual), doubts)
         sure = model.probabilities_ > 0.5
     return model.probabilities_
+
+
+def _doubts(context: StageContext, ja: Ints, en: Ints, signals: Signals) -> Floats:
+    """In log odds. Training cannot find these: where no pair is related, the best of the rest would teach it."""
+    swapped = np.zeros(len(ja))
+    rows = np.flatnonzero(signals["headings"] > 0.1)
+    swapped[rows] = swapped_words(context, *_heading_counts(context), ja[rows], en[rows])
+    # Among a few documents, every word looks rare, and no rival shows what chance alone gives.
+    inexperience = max(0, min(len(context.ja), len(context.en)) ** -0.5 - ENOUGH**-0.5)
+    thinness = np.interp(signals["en_covered"] * SCALE, (1, 3), (1, 0.5))
+    return np.asarray(SIBLINGS * swapped + FEW_DOCUMENTS * inexperience * thinness, np.float32)
+
+
+def _heading_counts(context: StageContext) -> tuple[Matrix, Matrix]:
+    ja, en = (_headings(corpus, np.arange(len(corpus))) for corpus in (context.ja, context.en))
+    return context.translation.count_units(*ja), context.en.count_terms(*en)
 
 
 def _headings(corpus: Corpus, documents: Ints) -> tuple[Ints, Ints]:
@@ -69,8 +90,7 @@ def _headings(corpus: Corpus, documents: Ints) -> tuple[Ints, Ints]:
 
 def _text_signals(context: StageContext, space: BilingualSpace, all_ja: Ints, all_en: Ints) -> Signals:
     english = context.en
-    en_headings = english.count_terms(*_headings(english, np.arange(len(english))))
-    ja_headings = context.translation.count_units(*_headings(context.ja, np.arange(len(context.ja))))
+    ja_headings, en_headings = _heading_counts(context)
     number_idf = space.target_idf * np.isin(
         np.arange(len(english.terms)), english.word_terms[english.tags == Tag.NUMBER]
     )
