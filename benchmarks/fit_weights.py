@@ -23,14 +23,16 @@ MODELS = {  # The package that uses it, its name there, the sets, and the fit.
     "sentence": ("miner.alignment", "sentence", sentences.SETS, sentences.fit),
     "occurrence": (TERMS, "occurrence", terms.SETS, terms.fit_occurrences),
     "entry": (TERMS, "entry", terms.SETS, terms.fit_entries),
+    "termhood_ja": (TERMS, "termhood_ja", glossary.TERMINOLOGIES, partial(glossary.fit_termhood, language="ja")),
+    "termhood_en": (TERMS, "termhood_en", glossary.TERMINOLOGIES, partial(glossary.fit_termhood, language="en")),
     "choice": (TERMS, "choice", sets.COMPARABLE, glossary.fit_choice),
     "confidence": (TERMS, "confidence", glossary.LABELLED, glossary.fit_confidence),
     "verb_noun": (TERMS, "verb_noun", glossary.LABELLED, glossary.fit_verb_nouns),
     "agreement": (TERMS, "agreement", glossary.TRANSLATED, glossary.fit_agreement),
-    "termhood_ja": (TERMS, "termhood_ja", glossary.TERMINOLOGIES, partial(glossary.fit_termhood, language="ja")),
-    "termhood_en": (TERMS, "termhood_en", glossary.TERMINOLOGIES, partial(glossary.fit_termhood, language="en")),
     "rank": (TERMS, "rank", glossary.TERMINOLOGIES, glossary.fit_rank),
-    "encoder": (TERMS, "encoder", sets.COMPARABLE, glossary.fit_encoder),  # It needs the `encoder` extra.
+    # These two need the `encoder` extra.
+    "encoder_choice": (TERMS, "encoder_choice", sets.COMPARABLE, glossary.fit_encoder_choice),
+    "encoder_confidence": (TERMS, "encoder_confidence", glossary.LABELLED, glossary.fit_encoder_confidence),
     "keyword": ("miner.stages.keywords", "entry", keywords.SETS, keywords.fit_entries),
     "pivot": ("miner.stages.keywords", "pivot", keywords.SETS, keywords.fit_pivot),
 }

@@ -21,7 +21,7 @@ from taiyaku.miner.stages.terms.glossary import Glossary
 from taiyaku.miner.stages.terms.inputs import load_input
 from taiyaku.miner.stages.terms.phrases.termhood import termhood_signals
 from taiyaku.miner.stages.terms.ranking import rank_signals
-from taiyaku.models.arrays import shares_within
+from taiyaku.models.arrays import ranks_within, shares_within
 
 LABELS = score.rows(Path(__file__).with_name("labels.tsv"), "set", "ja", "en", "right")
 LABELLED = tuple(dict.fromkeys(name for name, *_ in LABELS))
@@ -30,6 +30,7 @@ TRANSLATED = ("kyoto", "optech")
 TERMINOLOGIES = {"optech": 1.0, "postgresql-parallel": 1.0, "statutes": 0.1, "gimp": 0.15}
 ENCODER = os.environ.get("ENCODER", "sentence-transformers/LaBSE")
 PENALTY = 3e-3
+ENCODER_BOUNDS = {"before": (1, 1), "rescued": (0, 0.9)}  # A rescued candidate never overtakes a better one.
 
 
 @cache
@@ -38,10 +39,15 @@ def prepared(folder, name, scratch):
     return load_input(context, results, None, None, None)
 
 
-def glossary_of(folder, name, scratch, with_sentences=False) -> Glossary:
+def glossary_of(folder, name, scratch, with_sentences=False, encoder=None) -> Glossary:
     mining_input = prepared(folder, name, scratch)
     sentences = mining_input.sentence_pairs()
-    return Glossary(mining_input, sentences if with_sentences else sentences.select(slice(0)), 0.3)
+    return Glossary(
+        mining_input,
+        sentences if with_sentences else sentences.select(slice(0)),
+        0.3,
+        encoder=mining_input.context.encoder(encoder),
+    )
 
 
 def judged_choices(glossary, gold, candidates, signals):
@@ -55,7 +61,7 @@ def judged_choices(glossary, gold, candidates, signals):
     return {name: values[rows] for name, values in signals.items()}, candidates.ja[rows], right
 
 
-def fit_softmax(parts, fixed=None) -> dict[str, float]:
+def fit_softmax(parts, fixed=None, penalty=PENALTY) -> dict[str, float]:
     """Makes some right candidate of each term likeliest. The signal `fixed` keeps the weight 1."""
     names = [name for name in parts[0][0] if name != fixed]
     features = np.concatenate([np.column_stack([signals[name] for name in names]) for signals, _, _ in parts])
@@ -74,7 +80,7 @@ def fit_softmax(parts, fixed=None) -> dict[str, float]:
         shares = shares_within(terms, offsets + features @ values).astype(float)
         found = np.bincount(terms, shares * right)
         slopes = weights[terms] * shares * (1 - right / found[terms])
-        return -weights @ np.log(found) + PENALTY * values @ values / 2, features.T @ slopes + PENALTY * values
+        return -weights @ np.log(found) + penalty * values @ values / 2, features.T @ slopes + penalty * values
 
     return named(names, minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x / scales)
 
@@ -89,16 +95,20 @@ def fit_choice(folder, scratch, names=sets.COMPARABLE):
     return fit_softmax(parts)
 
 
-def fit_encoder(folder, scratch):
+def has_term_in(glossary, terms):
+    return np.array([score.fold(term) in terms for term in glossary.ja.written])[glossary.choices.candidates.ja]
+
+
+def fit_encoder_choice(folder, scratch):
     parts = []
     for name in sets.COMPARABLE:
-        glossary = glossary_of(folder, name, scratch)
-        encoder = prepared(folder, name, scratch).context.encoder(ENCODER)
-        choices = glossary.choices
-        signals = choices.encoder_signals(encoder, glossary.ja, glossary.en, glossary.termhood[0])
+        glossary = glossary_of(folder, name, scratch, encoder=ENCODER)
         gold = tuning_gold(sets.locate(folder, name, scratch))
-        parts.append(judged_choices(glossary, gold, choices.candidates, signals | {"score": choices.scores}))
-    return fit_softmax(parts, fixed="score")
+        signals = glossary.opinion(has_term_in(glossary, gold)).choice
+        parts.append(
+            judged_choices(glossary, gold, glossary.choices.candidates, signals | {"score": glossary.choices.scores})
+        )
+    return fit_softmax(parts, fixed="score", penalty=1e-5)
 
 
 def labelled(name, signals, size, pairs) -> Examples:
@@ -111,20 +121,51 @@ def labelled(name, signals, size, pairs) -> Examples:
     return Examples(signals, right, weights)
 
 
+def labelled_choices(name, glossary, signals) -> Examples:
+    terms = {ja for _, ja, _, _ in LABELS}
+    ja, en, _ = glossary.choices.candidates
+    written = glossary.ja.written
+    pairs = (
+        (row, written[term], glossary.en.written(en[row]))
+        for row, term in enumerate(ja.tolist())
+        if written[term] in terms
+    )
+    return labelled(name, signals, len(ja), pairs)
+
+
 def fit_confidence(folder, scratch):
     parts = []
-    terms = {ja for _, ja, _, _ in LABELS}
     for name in LABELLED:
         glossary = glossary_of(folder, name, scratch)
-        ja, en, _ = glossary.choices.candidates
-        written = glossary.ja.written
-        pairs = (
-            (row, written[term], glossary.en.written(en[row]))
-            for row, term in enumerate(ja.tolist())
-            if written[term] in terms
+        parts.append(
+            labelled_choices(
+                name, glossary, glossary.choices.confidence_signals(glossary.ja, glossary.en, glossary.termhood)
+            )
         )
-        parts.append(labelled(name, glossary.choices.confidence_signals(glossary.ja, glossary.en), len(ja), pairs))
     return fit_logistic(parts, penalty=5e-4)
+
+
+def fit_encoder_confidence(folder, scratch):
+    parts = []
+    for name in LABELLED:
+        glossary = glossary_of(folder, name, scratch, encoder=ENCODER)
+        opinion = glossary.opinion(has_term_in(glossary, {score.fold(row[1]) for row in LABELS}))
+        before = glossary.confidence(glossary.choices.moved_by(opinion.choice))
+        parts.append(labelled_choices(name, glossary, opinion.confidence | {"before": before}))
+    for name in sets.COMPARABLE:
+        glossary, gold = (
+            glossary_of(folder, name, scratch, encoder=ENCODER),
+            tuning_gold(sets.locate(folder, name, scratch)),
+        )
+        opinion = glossary.opinion(has_term_in(glossary, gold))
+        choices = glossary.choices.moved_by(opinion.choice)
+        signals = opinion.confidence | {"before": glossary.confidence(choices)}
+        is_best = ranks_within(choices.candidates.ja, choices.scores) == 0
+        signals, _, right = judged_choices(glossary, gold, choices.candidates, signals | {"is_best": is_best})
+        parts.append(Examples(signals, right, signals.pop("is_best")))
+    weights = fit_logistic(parts, lambda name: ENCODER_BOUNDS.get(name, (None, None)), penalty=1e-4)
+    del weights["before"]
+    return weights
 
 
 def fit_verb_nouns(folder, scratch):

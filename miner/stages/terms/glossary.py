@@ -15,9 +15,10 @@ from taiyaku.indexer.text.term_search import keys_of
 from taiyaku.miner.alignment.sentences import SentencePairs
 from taiyaku.miner.alignment.words import align_words
 from taiyaku.miner.stages.terms.entry import Entry, weights_of
+from taiyaku.miner.stages.terms.from_collections import second_opinion
 from taiyaku.miner.stages.terms.from_collections.choice import Choices
 from taiyaku.miner.stages.terms.from_collections.entries import as_entries
-from taiyaku.miner.stages.terms.from_collections.listed import Listed
+from taiyaku.miner.stages.terms.from_collections.listed import NOTHING, Listed
 from taiyaku.miner.stages.terms.from_collections.pairing import Candidates, Pairing
 from taiyaku.miner.stages.terms.from_collections.support import sentence_support
 from taiyaku.miner.stages.terms.from_collections.verb_nouns import Collocations, VerbNouns, japanese_collocations
@@ -126,22 +127,51 @@ class Glossary:
         is_usual = np.array([entry.is_usual for entry in self.nouns], bool)
         known = select_rows(self._seen, (self._seen.ja >= 0) & (self._seen.en >= 0) & is_usual)
         near = self.pairing.company.nearest(*self._asked_for(), NEAREST)
-        return self.pairing.candidates(known, ~self._is_settled, Listed(*near, np.zeros(len(near[0]))))
+        more = Listed._make(map(np.append, (*near, np.zeros(len(near[0]))), self._proposals))
+        return self.pairing.candidates(known, ~self._is_settled, more)
+
+    @cached_property
+    def _proposals(self) -> Listed:
+        if self._encoder is None:
+            return NOTHING
+        found = second_opinion.proposals(self._encoder, self.ja, self.en, self.termhood)
+        return select_rows(found, ~self._is_settled[found.ja])
+
+    def _proposed(self, candidates: Candidates) -> Floats:
+        """How firmly the encoder has proposed each, or 0."""
+        places = places_in(self.pairing.keys(*candidates[:2]), self.pairing.keys(*self._proposals[:2]))
+        return maximum_within(places, self._proposals.weights, len(candidates.ja))
+
+    def opinion(self, among: Flags | bool = True) -> second_opinion.Opinion:
+        assert self._encoder is not None
+        logits, proposed = self.confidence(self.choices), self._proposed(self.choices.candidates)
+        asked = second_opinion.in_doubt(self.choices, logits, self.termhood[0], proposed) & among
+        return second_opinion.ask(self._encoder, self.ja, self.en, self.choices, logits, asked, proposed)
 
     @cached_property
     def choices(self) -> Choices:
         candidates = self.candidates()
         also = np.isin(self.pairing.keys(*candidates[:2]), self.pairing.keys(*self._seen[:2])[self._seen.en >= 0])
-        choices = Choices.among(candidates, also | np.isin(candidates.en, self._asked_for()[1]))
-        if self._encoder is None:
-            return choices
-        return choices.moved_by(choices.encoder_signals(self._encoder, self.ja, self.en, self.termhood[0]))
+        return Choices.among(
+            candidates, also | np.isin(candidates.en, self._asked_for()[1]) | (self._proposed(candidates) > 0)
+        )
+
+    def confidence(self, choices: Choices) -> Floats:
+        """In log odds."""
+        return (
+            weigh(choices.confidence_signals(self.ja, self.en, self.termhood), weights_of("confidence")) + self._support
+        )
 
     @cached_property
-    def probabilities(self) -> Floats:
-        """Of the choices."""
-        signals = self.choices.confidence_signals(self.ja, self.en)
-        return logistic(weigh(signals, weights_of("confidence")) + self._support)
+    def _verdicts(self) -> tuple[Floats, Floats]:
+        """The choices' scores, which rank a term's candidates, and their probabilities."""
+        choices = self.choices
+        logits = self.confidence(choices)
+        if self._encoder is not None:
+            opinion = self.opinion()
+            choices = choices.moved_by(opinion.choice)
+            logits = self.confidence(choices) + weigh(opinion.confidence, weights_of("encoder_confidence"))
+        return choices.scores + self._support, logistic(logits)
 
     @cached_property
     def _support(self) -> Floats:
@@ -167,7 +197,7 @@ class Glossary:
         }
 
     def verb_noun_candidates(self) -> VerbNouns:
-        nouns = Listed(*self.choices.candidates[:2], self.probabilities)
+        nouns = Listed(*self.choices.candidates[:2], self._verdicts[1])
         return VerbNouns(self._context, self.ja, self.en, self.collocations, nouns)
 
     def entries(self) -> list[Entry]:
@@ -188,7 +218,7 @@ class Glossary:
     def _from_collections(self, seen: list[Entry]) -> list[Entry]:
         """A term's best candidate, unless sentences have given it a likelier one."""
         terms, phrases, _ = self.choices.candidates
-        probabilities = self.probabilities
+        scores, probabilities = self._verdicts
         seen_ja, seen_en = self.terms_of(seen)
         is_wanted = ~np.isin(self.pairing.keys(terms, phrases), self.pairing.keys(seen_ja, seen_en)[seen_en >= 0])
         if self._exhaustive:
@@ -200,7 +230,7 @@ class Glossary:
             is_wanted &= (
                 probabilities > maximum_within(seen_ja[seen_ja >= 0], chances[seen_ja >= 0], len(self.ja))[terms] + LEAD
             )
-            is_wanted &= np.isin(np.arange(len(terms)), best_of_each(terms, self.choices.scores + self._support))
+            is_wanted &= np.isin(np.arange(len(terms)), best_of_each(terms, scores))
         return self._in_field(
             list(as_entries(self.ja, self.en, terms[is_wanted], phrases[is_wanted], probabilities[is_wanted]))
         )

@@ -4,21 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from taiyaku.indexer.dictionaries.encoder import Encoder
 from taiyaku.indexer.dictionaries.jmdict import general_dictionary
 from taiyaku.miner.stages.terms.entry import weights_of
 from taiyaku.miner.stages.terms.from_collections.pairing import Candidates
 from taiyaku.miner.stages.terms.phrases.inventory import EnglishInventory, JapaneseInventory
 from taiyaku.miner.stages.terms.phrases.japanese import ADJECTIVE_NOUN, NOUN_NOUN
-from taiyaku.models.arrays import Flags, Floats, maximum_within, ranks_within, shares_within
-from taiyaku.models.contexts import cosines
+from taiyaku.models.arrays import Flags, Floats, ranks_within, shares_within
 from taiyaku.models.weights import Signals, weigh
 
 KEPT = 5  # Candidates a term.
-ENCODED_TERMS = 6000  # The encoder sees only the best terms whose choice is in doubt.
-ENCODED_SHARE = 0.05
-SETTLED_SHARE = 0.9
-HOPELESS = 1.0  # A score that no encoder would rescue.
+ALSO_FOR_CONFIDENCE = """source_least target_least in_dictionary listed reading_of_source dictionary_of_target
+parts_of_source same_neighbours same_documents claimed missing_words size_gap reversed doubled verb_head gerund_head
+opens_with_verb has_other_linker has_of sounds_alike rarer""".split()
 
 
 class Choices(NamedTuple):
@@ -37,42 +34,23 @@ class Choices(NamedTuple):
         kept = also | (ranks_within(candidates.ja, scores) < KEPT)
         return cls(candidates.select(kept), scores[kept], shares[kept])
 
-    def encoder_signals(
-        self, encoder: Encoder, ja: JapaneseInventory, en: EnglishInventory, termhood: Floats
-    ) -> Signals:
-        """How far each candidate's cosine lies above its rivals', in units of the spread of all, so that any model fits."""
-        terms = self.candidates.ja
-        is_open = maximum_within(terms, self.shares, len(ja)) < SETTLED_SHARE
-        is_open &= maximum_within(terms, self.scores, len(ja), -np.inf) > HOPELESS
-        is_encoded = is_open & (ranks_within(is_open.astype(np.int8), termhood) < ENCODED_TERMS)
-        rows = np.flatnonzero(is_encoded[terms] & (self.shares >= ENCODED_SHARE))
-        (sources, ja_rows), (targets, en_rows) = (
-            np.unique(side[rows], return_inverse=True) for side in self.candidates[:2]
-        )
-        texts = [ja.written[term] for term in sources.tolist()] + [en.written(term) for term in targets.tolist()]
-        lead = np.zeros(len(terms), np.float32)
-        if len(rows):
-            vectors = encoder.encode(texts)
-            likeness = cosines(vectors, vectors, ja_rows, len(sources) + en_rows)
-            usual = np.bincount(ja_rows, likeness * self.shares[rows]) / np.bincount(ja_rows, self.shares[rows])
-            lead[rows] = (likeness - usual[ja_rows]) / (likeness.std() + 0.01)
-        return {"encoder": lead}
-
     def moved_by(self, signals: Signals) -> "Choices":
-        scores = self.scores + weigh(signals, weights_of("encoder"))
+        scores = self.scores + weigh(signals, weights_of("encoder_choice"))
         return Choices(self.candidates, scores, shares_within(self.candidates.ja, scores))
 
-    def confidence_signals(self, ja: JapaneseInventory, en: EnglishInventory) -> Signals:
+    def confidence_signals(
+        self, ja: JapaneseInventory, en: EnglishInventory, termhood: tuple[Floats, Floats]
+    ) -> Signals:
         """The choice assumes that some candidate is right. These tell whether one is, and whether the term is whole."""
         terms, phrases, signals = self.candidates
         listed = general_dictionary().words(ja.written)
         is_headword = np.array([term in listed for term in ja.written], bool)[terms]
         unlike_its_entry = is_headword & (signals["listed"] == 0)
         lengths = np.array([len(term) for term in ja.written])[terms]
-        taken = "source_least target_least in_dictionary listed reading_of_source dictionary_of_target parts_of_source"
-        taken += " same_neighbours same_documents claimed missing_words size_gap reversed doubled verb_head opens_with_verb has_other_linker has_of sounds_alike rarer"
-        return {name: signals[name] for name in taken.split()} | {
+        return {name: signals[name] for name in ALSO_FOR_CONFIDENCE} | {
             "bias": np.ones(len(terms), np.float32),
+            "both_covered": np.minimum(signals["source_least"], signals["target_least"]),
+            "termhood": np.minimum(termhood[0][terms], termhood[1][phrases]).clip(-8, -2) + 5,
             "score": self.scores.clip(max=10),
             "share": np.log(self.shares + 0.01),
             "unlike_its_entry": unlike_its_entry,

@@ -19,7 +19,16 @@ from taiyaku.miner.stages.terms.from_collections.pieces import cut_terms, list_p
 from taiyaku.miner.stages.terms.from_collections.shapes import Shapes
 from taiyaku.miner.stages.terms.phrases.inventory import EnglishInventory, JapaneseInventory
 from taiyaku.models import coverage
-from taiyaku.models.arrays import Flags, Ints, Matrix, maximum_within, places_in, select_rows, shares_within
+from taiyaku.models.arrays import (
+    Flags,
+    Ints,
+    Matrix,
+    best_of_each,
+    maximum_within,
+    places_in,
+    select_rows,
+    shares_within,
+)
 from taiyaku.models.similarity import rivals
 from taiyaku.models.weights import Signals, Weights, weigh
 
@@ -110,11 +119,14 @@ class Pairing:
         ]
         proposed += [(pairs.ja[wanted[pairs.ja]], pairs.en[wanted[pairs.ja]]) for pairs in self._listed.values()]
         ja, rows = map(np.concatenate, zip(*proposed, known[:2], strict=True))
-        keys, distinct = np.unique(self.keys(ja, phrases.terms[rows]), return_index=True)
+        # A closed compound is measured whole and parted, and the better counts.
+        _, distinct = np.unique(ja.astype(np.int64) * len(phrases.terms) + rows, return_index=True)
         ja, rows = ja[distinct], rows[distinct]
-        en = phrases.terms[rows]
-
         overall = coverage.measure(terms, together, phrases.words, ja, rows)
+        best = best_of_each(self.keys(ja, phrases.terms[rows]), overall["source_mean"] + overall["target_mean"])
+        ja, rows, overall = ja[best], rows[best], {name: values[best] for name, values in overall.items()}
+        en = phrases.terms[rows]
+        keys = self.keys(ja, en)
         signals: Signals = dict(overall)
         signals["target_weakest"] = np.log(overall["target_least"] + 0.1)
         signals["source_weakest"] = np.log(overall["source_least"] + 0.1)
@@ -130,7 +142,7 @@ class Pairing:
         signals["in_dictionary"] = np.asarray(signals["listed"] > 0)
         signals |= self.company.signals(ja, en) | self._shapes.signals(ja, en)
         signals["sounds_alike"] = self._shapes.sound_likeness(ja, en, overall["source_mean"])
-        ja_words, en_words = np.diff(self._pieces.words.starts)[ja], np.diff(phrases.words.starts)[rows]
+        ja_words, en_words = self._pieces.sizes[ja], np.diff(phrases.words.starts)[rows]
         signals["words"] = np.log(en_words.astype(np.float32))
         signals["missing_words"] = (ja_words - en_words).clip(min=0).astype(np.float32)
         sizes = np.add.reduceat(terms.weights, terms.character_starts[:-1])

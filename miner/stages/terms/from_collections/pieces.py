@@ -21,6 +21,7 @@ KATAKANA = re.compile("[ァ-ヺー]+")
 KANJI = re.compile("[一-鿿々]")
 NO_ONSET = "ーッァィゥェォャュョン"
 PREFIXES = ("non", "sub", "multi", "pre", "re", "un", "anti", "inter", "super", "semi", "hyper", "co", "de", "auto")
+ENDINGS = ("性", "化", "的", "付け", "済み")  # English has them as the end of a word, not as a word.
 MAX_FILED = 400  # Phrases under one word, the commonest.
 
 
@@ -30,6 +31,7 @@ class Pieces(NamedTuple):
     word_terms: Ints  # For each piece that is a word of the corpus, its number among the corpus's terms; or -1.
     words: Ragged  # For each term, the pieces that are its words.
     wholes: Ints  # And the piece that is all of it.
+    sizes: Ints  # And how many English words it suggests.
 
 
 def cut_terms(ja: JapaneseInventory) -> Pieces:
@@ -72,7 +74,9 @@ def cut_terms(ja: JapaneseInventory) -> Pieces:
     piece_starts = starts_of(np.bincount(terms, minlength=len(ja)))
     covered = Terms(piece_starts, pieces[order], masks[order], character_starts, weights[is_within])
     wholes = pieces[best_of_each(terms, end - begin)]
-    return Pieces(list(texts), covered, word_terms, Ragged(starts, whole[words]), wholes)
+    is_full = np.array([word not in ENDINGS for word in written], bool)[words]
+    word_counts = np.bincount(owner, is_full, len(ja)).astype(np.int64)
+    return Pieces(list(texts), covered, word_terms, Ragged(starts, whole[words]), wholes, word_counts)
 
 
 def _closed_up(surfaces: list[str]) -> list[str]:
@@ -101,6 +105,8 @@ def _character_weights(written: list[str], words: Ints) -> Floats:
     def weights(word: str) -> list[float]:
         if word.isascii():
             return [2.0]
+        if word in ENDINGS:
+            return [0.1] * len(word)
         if KATAKANA.fullmatch(word):
             return [max(0.34, 2 / len(word))] * len(word)
         return [0.1 if character <= "ん" and KANJI.search(word) else 1.0 for character in word]
@@ -123,15 +129,20 @@ class Phrases(NamedTuple):
 
 def list_phrases(en: EnglishInventory) -> Phrases:
     starts, places = en.words()
-    words = en.tokens.words[places]
-    values = en.tokens.terms[words]
-    halves = _halves(en)[words]
-    parted = np.flatnonzero(np.bincount(owners(starts), halves[:, 1] >= 0, len(en)))
-    again = spread(starts[parted], starts[parted + 1])
-    options = np.where(halves[again, 1:] >= 0, halves[again], np.column_stack([values[again], np.full(len(again), -1)]))
-    lengths = np.diff(starts_of((options >= 0).sum(axis=1))[starts_of(np.diff(starts)[parted])])
+    values = en.tokens.terms[en.tokens.words[places]]
+    # The parted row starts from the most open spelling that the text has: "stop word" for "stopword".
+    open_starts, open_places = en.words(
+        en.best(np.asarray(en.tokens.before[en.last] - en.tokens.before[en.first], float))
+    )
+    open_words = en.tokens.words[open_places]
+    options = _halves(en)[open_words]
+    options[:, 0] = np.where(options[:, 1] >= 0, options[:, 0], en.tokens.terms[open_words])
+    lengths = np.diff(starts_of((options >= 0).sum(axis=1))[open_starts])
+    parted = np.flatnonzero(lengths > np.diff(starts))
+    options = options[spread(open_starts[parted], open_starts[parted + 1])]
     rows = Ragged(
-        starts_of(np.append(np.diff(starts), lengths)), np.append(values, options[options >= 0]).astype(np.int32)
+        starts_of(np.append(np.diff(starts), lengths[parted])),
+        np.append(values, options[options >= 0]).astype(np.int32),
     )
     terms = np.append(np.arange(len(en)), parted)
     merits = ((1 + en.whole_counts) ** 0.04).astype(np.float32)[terms]

@@ -127,7 +127,9 @@ class Inventory:
     @cached_property
     def forms(self) -> Ints:
         """Numbers the occurrences by how they are written."""
-        parts = [word.strip() or " " for word in self.tokens.vocabulary.surfaces]
+        return self._numbered([word.strip() or " " for word in self.tokens.vocabulary.surfaces])
+
+    def _numbered(self, parts: Sequence[str]) -> Ints:
         codes = self.tokens.codes(self.first, self.last, parts)
         return np.unique(codes + self.terms.astype(np.uint64), return_inverse=True)[1]  # 宗 is a form of two terms.
 
@@ -161,9 +163,10 @@ class Inventory:
         """Terms by the corpus's documents: how often each occurs there."""
         return count_matrix(self.terms, self.documents[self.rows], (len(self), len(self.corpus)))
 
-    def words(self) -> tuple[Ints, Ints]:
-        """Each term's content words in its usual form: where they start in the list, and their tokens."""
-        begin, end = self.tokens.before[self.first[self.usual]], self.tokens.before[self.last[self.usual]]
+    def words(self, occurrences: Ints | None = None) -> tuple[Ints, Ints]:
+        """The content words of each term's usual form, or of these: where they start in the list, and their tokens."""
+        chosen = self.usual if occurrences is None else occurrences
+        begin, end = self.tokens.before[self.first[chosen]], self.tokens.before[self.last[chosen]]
         return starts_of(end - begin), self.tokens.aligned[spread(begin, end)]
 
     def headwords(self, terms: Ints) -> list[str]:
@@ -211,7 +214,13 @@ class EnglishInventory(Inventory):
         self.is_styled = (
             self.is_heading[self.rows] | self.tokens.row_starts()[self.first]
         )  # Capitals prove nothing there.
-        self.usual = self._commonest_form(np.where(self.is_styled, 0.01, 1.0))
+        weights = np.where(self.is_styled, 0.01, 1.0)
+        # First the spelling, whatever its case and number; then the commonest form of that.
+        spellings = self._numbered(self.canonical.spelling_parts())
+        totals = np.asarray(np.bincount(spellings, weights), np.float64)[spellings]
+        self.usual = self._commonest_form(
+            weights * (totals == maximum_within(self.terms, totals, len(self))[self.terms])
+        )
 
     @cached_property
     def capital_share(self) -> Floats:

@@ -141,6 +141,13 @@ def _nominal(ja: TokenSequence) -> Flags:
     nominal = ja.tagged(*NOMINAL) & ~(ja.tagged(Tag.ACTION) & ja.shifted(light_verbs(ja), 1))
     nominal &= ~ja.among("は行", "が行", "な行", "や行")  # Nearly always a particle and 行, not a row of kana.
     stems = ja.tagged(Tag.ADJECTIVE) & ja.where(lambda surface: surface[-1:] > "ゖ")  # 重要 in 重要文化財.
+    # The tokeniser often takes the 埋め込み of 埋め込みSQL for a verb. That would have an object, or end a clause.
+    vocabulary = ja.vocabulary
+    nouns = {
+        word for word, tag in zip(vocabulary.surfaces, vocabulary.tags, strict=True) if tag in (Tag.NOUN, Tag.ACTION)
+    }
+    verbal = ja.tagged(Tag.VERB) & ja.where(lambda surface: surface in nouns and len(surface) > 1 and surface[0] > "ヿ")
+    stems |= verbal & ~ja.shifted(ja.among("を", "に", "が", "と", "で", "も", "から", "て"), -1)
     return nominal | stems & ja.shifted(nominal, 1)
 
 
