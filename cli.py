@@ -4,23 +4,33 @@ import gc
 import inspect
 import logging
 import os
-import re
 import signal
 import sys
 import threading
-import unicodedata
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 import typer
+from typer.core import TyperCommand
 
 from taiyaku import miner
-
-if TYPE_CHECKING:
-    from taiyaku.miner import ListsRecord, SourceRecord, StageResult, Status
+from taiyaku.miner.api.printing import (
+    counts,
+    print_cluster,
+    print_counts,
+    print_head,
+    print_history,
+    print_import,
+    print_lists,
+    print_source,
+    print_stage,
+    print_undo,
+    say,
+)
 
 app = typer.Typer(
     help="Mine a bilingual glossary, with evidence, from unaligned Japanese and English documents.",
@@ -90,7 +100,21 @@ def shared_options(
     ca_file: CaFile = None,
     shards: Shards = None,
     replicas: Replicas = None,
+    keep_decisions: Annotated[
+        bool, typer.Option("--keep-decisions", help="The review decisions hold for these new sources too.")
+    ] = False,
 ) -> None: ...
+
+
+class Command(TyperCommand):
+    """Refuses an option that is given twice but takes one value: the first would be dropped without a word."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        *_, order = self.make_parser(ctx).parse_args(args=list(args))
+        for option, count in Counter(order).items():
+            if count > 1 and not option.multiple and not getattr(option, "is_flag", True):
+                raise typer.BadParameter("it takes one value, and was given more", param_hint=option.opts[0])
+        return super().parse_args(ctx, args)
 
 
 def command(function: Callable[..., None]) -> None:
@@ -105,7 +129,7 @@ def command(function: Callable[..., None]) -> None:
 
     call.__dict__["__signature__"] = inspect.Signature([*own, *shared])
     call.__annotations__ = function.__annotations__ | shared_options.__annotations__
-    app.command()(call)
+    app.command(cls=Command)(call)
 
 
 def named_columns(written: list[str] | None) -> dict[str, str]:
@@ -338,36 +362,48 @@ def pivot(
     print_stage(result, ("ja", "zh", "en", "score"))
 
 
-@app.command()
+@app.command(cls=Command)
 def review(
     workspace: Workspace = DEFAULT_WORKSPACE,
-    port: Annotated[int, typer.Option(help="The port on 127.0.0.1; by default any free one.")] = 0,
+    port: Annotated[int, typer.Option(help="The port; by default any free one.")] = 0,
+    host: Annotated[str, typer.Option(help="The address to listen on; 0.0.0.0 inside a container.")] = "127.0.0.1",
     browser: Annotated[bool, typer.Option(help="Open the page in your browser.")] = True,
+    name: Annotated[str | None, typer.Option(help="Who is deciding; by default your account's name.")] = None,
     workbook: Annotated[
         Path | None, typer.Option("--import", help="Take the decisions made in an exported Excel file instead.")
+    ] = None,
+    overrule: Annotated[bool, typer.Option("--overrule", help="In a conflict, take the workbook's value.")] = False,
+    history: Annotated[bool, typer.Option("--history", help="List the latest actions instead.")] = False,
+    undo: Annotated[
+        int | None, typer.Option(metavar="ACTION", help="Take back an action or an import instead.")
     ] = None,
 ) -> None:
     """Accept, reject and edit entries in a local page.
 
     Example: taiyaku review --import checked.xlsx
     """
+    if sum([workbook is not None, history, undo is not None]) > 1 or (overrule and workbook is None):
+        raise typer.BadParameter("give one of --import, --history and --undo; --overrule goes with --import")
     if workbook is not None:
-        imported = miner.import_decisions(workbook, workspace=workspace)
-        print(f"Took the decisions in {imported.changed:,} changed rows of {imported.rows:,}.")
-        return
-    with miner.review(workspace=workspace, port=port) as page, suppress(KeyboardInterrupt):
-        print(f"Review at {page.url}\nEach decision is saved at once. Stop with Ctrl-C.", flush=True)
-        if browser:
-            typer.launch(page.url)
-        page.wait()
+        print_import(miner.import_decisions(workbook, workspace=workspace, name=name, overrule=overrule))
+    elif history:
+        print_history(miner.history(workspace=workspace, limit=50))
+    elif undo is not None:
+        print_undo(miner.undo(undo, workspace=workspace, name=name))
+    else:
+        with miner.review(workspace=workspace, port=port, host=host, name=name) as page, suppress(KeyboardInterrupt):
+            print(f"Review at {page.url}\nEach decision is saved at once. Stop with Ctrl-C.", flush=True)
+            if browser:
+                typer.launch(page.one_time_url())
+            page.wait()
 
 
-@app.command()
+@app.command(cls=Command)
 def export(
-    out: Annotated[Path, typer.Argument(help="Ends in .tbx, .xlsx, .csv, .txt (OmegaT), .tsv (DeepL) or .tmx.")],
+    out: Annotated[Path, typer.Argument(help="Ends in .tbx, .xlsx, .csv, .txt (OmegaT), .tsv (DeepL), .json or .tmx.")],
     workspace: Workspace = DEFAULT_WORKSPACE,
     format: Annotated[
-        Literal["tbx", "tbx3", "xlsx", "csv", "omegat", "deepl", "tmx"] | None,
+        Literal["tbx", "tbx3", "xlsx", "csv", "omegat", "deepl", "json", "tmx"] | None,
         typer.Option(help="By default from the extension. tbx is TBX 2008."),
     ] = None,
     direction: Annotated[
@@ -383,16 +419,25 @@ def export(
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace OUT if it exists.")] = False,
     search: Annotated[str | None, typer.Option(help="Only entries with this text.")] = None,
-    kind: Annotated[str | None, typer.Option(help="Only this kind, such as noun, name or verb-noun.")] = None,
-    category: Annotated[str | None, typer.Option(help="Only this category and those below it.")] = None,
+    kind: Annotated[
+        list[str] | None, typer.Option(help="Only this kind, such as noun or name. May be repeated.")
+    ] = None,
+    category: Category = None,
     min_score: Annotated[float | None, typer.Option(help="Only scores from this up.")] = None,
+    min_count: Annotated[
+        int | None, typer.Option(help="Only entries seen this often. For DeepL, by default 3.")
+    ] = None,
     newness: Annotated[
-        Literal["new", "unlisted", "known", "conflict"] | None,
-        typer.Option(help="Against your glossary. unlisted is new to the general dictionary too."),
+        list[str] | None,
+        typer.Option(
+            help="new, known or conflict, against your glossary; unlisted is new to the general dictionary too."
+        ),
     ] = None,
     status: Annotated[
-        Literal["accepted", "undecided", "preferred", "forbidden"] | None, typer.Option(help="Only entries marked so.")
+        list[str] | None, typer.Option(help="accepted, undecided, preferred or forbidden. May be repeated.")
     ] = None,
+    core: Annotated[bool, typer.Option("--core", help="Only the core, and what reviewers have added to it.")] = False,
+    top: Annotated[int | None, typer.Option(help="Only this many of the best entries.")] = None,
 ) -> None:
     """Write a glossary, or the sentence pairs, for another tool.
 
@@ -405,6 +450,9 @@ def export(
         "min_score": min_score,
         "newness": newness,
         "status": status,
+        "min_count": min_count,
+        "core": core,
+        "top": top,
     }
     done = miner.export(
         out,
@@ -422,7 +470,7 @@ def export(
         print(f"  left out {count:,}: {reason}")
 
 
-@app.command()
+@app.command(cls=Command)
 def evaluate(
     result: Annotated[str, typer.Argument(help="A result file, or its name, such as terms or documents.")],
     gold: Annotated[Path, typer.Argument(help="A table of the right rows, with the result's column names.")],
@@ -475,7 +523,7 @@ def search(
         print("No document matches.", file=sys.stderr)
 
 
-@app.command()
+@app.command(cls=Command)
 def kibana(
     url: Annotated[str, typer.Argument(help="Kibana's address, with /s/SPACE for a space.")],
     workspace: Workspace = DEFAULT_WORKSPACE,
@@ -498,7 +546,7 @@ def drop(**options: Any) -> None:
     print(f"Deleted: {', '.join(miner.drop(**options)) or 'nothing'}")
 
 
-@app.command()
+@app.command(cls=Command)
 def status(workspace: Workspace = DEFAULT_WORKSPACE) -> None:
     """Show a workspace's sources and which results are up to date.
 
@@ -517,71 +565,6 @@ def status(workspace: Workspace = DEFAULT_WORKSPACE) -> None:
         say(f"Dictionary {dictionary}")
     for stage, state in found.states.items():
         print(f"{stage}: {state}" + (f" ({counts(found.results[stage])})" if stage in found.results else ""))
-
-
-def say(text: str) -> None:
-    """Prints users' text without the control characters that a terminal would obey."""
-    print(re.sub("[\x00-\x1f\x7f-\x9f]", " ", text))
-
-
-def counts(result: "StageResult") -> str:
-    return ", ".join(f"{count:,} {name}" for name, count in result.counts.items())
-
-
-def print_source(source: "SourceRecord") -> None:
-    details = f"{source.documents:,} documents, {source.dated:,} dated, {source.categories:,} categories"
-    say(f"{source.language}: {Path(source.path).name}: {details}" + skipped_count(source.skipped))
-    print_skipped(source.skipped)
-
-
-def print_lists(source: "ListsRecord") -> None:
-    details = ", ".join(f"{count:,} {language}-en lists" for language, count in source.lists.items())
-    say(f"{Path(source.path).name}: {details}" + skipped_count(source.skipped))
-    print_skipped(source.skipped)
-
-
-def skipped_count(reasons: Sequence[str]) -> str:
-    return f", {len(reasons):,} skipped" if reasons else ""
-
-
-def print_skipped(reasons: Sequence[str]) -> None:
-    for reason in reasons[:10]:
-        say(f"  skipped {reason}")
-    if len(reasons) > 10:
-        print(f"  and {len(reasons) - 10:,} more, listed in workspace.json")
-
-
-def print_cluster(status: "Status") -> None:
-    if cluster := status.cluster:
-        borrowed = f", documents from {cluster.borrowed}" if cluster.borrowed else ""
-        print(f"Cluster {', '.join(cluster.urls)}, prefix {cluster.prefix}{borrowed}")
-
-
-def print_counts(result: "StageResult") -> None:
-    print(f"{result.stage}: {counts(result)}" + (" (up to date, skipped)" if result.skipped else ""))
-    for note in result.notes:
-        say(f"  {note}")
-
-
-def print_stage(result: "StageResult", columns: Sequence[str] = ("ja", "en", "score")) -> None:
-    print_counts(result)
-    print_head(result, columns)
-    print(f"\nResults: {', '.join(map(str, result.files))}")
-
-
-def print_head(result: "StageResult", columns: Sequence[str] = ("ja", "en", "score")) -> None:
-    def width(text: str) -> int:
-        return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)
-
-    head = result.rows(10)
-    if head and "translation" in head[0]:  # One language's own terms.
-        columns = ("term", "count", "termhood")
-    rows = [[str(row[column])[:44] for column in columns] for row in head]
-    widths = [max(map(width, cells)) for cells in zip(*rows, strict=True)]
-    if rows:
-        print()
-    for row in rows:
-        say("".join(f"  {cell}{' ' * (room - width(cell))}" for cell, room in zip(row, widths, strict=True)).rstrip())
 
 
 def interrupt(*_: object) -> None:

@@ -26,6 +26,10 @@ from .exporting.excel_import import import_decisions as import_decisions
 from .exporting.export import Export as Export
 from .exporting.export import export as export
 from .query.search import Hit as Hit
+from .reviewing.history import PastAction as PastAction
+from .reviewing.history import Undone as Undone
+from .reviewing.history import history as history
+from .reviewing.history import undo as undo
 from .reviewing.server import Review as Review
 from .reviewing.server import review as review
 from .workspace.manifest import ListsRecord as ListsRecord

@@ -3,8 +3,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import openpyxl
+
 from taiyaku.indexer.text.analysis import SourceAnalysis
 from taiyaku.indexer.text.documents import Document
+from taiyaku.miner.reviewing.store import ReviewStore
 from taiyaku.miner.workspace.tsv import read_table
 
 ROOT = Path(__file__).parent.parent
@@ -51,3 +54,26 @@ def corpus_of(language, *texts, dates=None, categories=None):
         for n, text in enumerate(texts)
     )
     return SourceAnalysis("test", language).analyse(documents)
+
+
+def decided(workspace, name="terms.tsv"):
+    """As a new process would read them."""
+    store = ReviewStore(workspace)
+    marks = {
+        store.table(name).pair(row): (row["status"], row["usage"], row["note"])
+        for row in store.rows(name)
+        if "status" in row
+    }
+    return {pair: own for pair, own in marks.items() if any(own)}
+
+
+def edited_workbook(path, changes, name="returned.xlsx"):
+    """A copy of an exported workbook, with cells changed in the rows of some pairs."""
+    book = openpyxl.load_workbook(path)
+    header, *rows = book.active.rows
+    for row in rows:
+        cells = dict(zip((cell.value for cell in header), row, strict=True))
+        for column, value in changes.get((cells["ja"].value, cells["en"].value), {}).items():
+            cells[column].value = value
+    book.save(path.with_name(name))
+    return path.with_name(name)

@@ -20,6 +20,7 @@ from helpers import (
     KEYWORDS,
     ROOT,
     TRUE_PAIRS,
+    decided,
     pairs_in,
     records,
     snapshot,
@@ -29,7 +30,8 @@ from helpers import (
 )
 
 from taiyaku import miner
-from taiyaku.miner.reviewing.store import Change, ReviewStore
+from taiyaku.miner.decisions.drafting import Request
+from taiyaku.miner.reviewing.store import ReviewStore
 from taiyaku.miner.workspace import signatures
 
 resource = pytest.importorskip("resource", reason="these faults are made with POSIX calls")
@@ -79,7 +81,7 @@ def no_survivors(group):
     "name", ["run", "index", "pairs", "categories", "terms", "classify", "keywords", "pivot", "export"]
 )
 def test_killed_at_random_moments(workspace, tmp_path, name):
-    ReviewStore(workspace).decide([Change("terms.tsv", RATE, "accepted")])
+    ReviewStore(workspace).decide([Request("terms.tsv", RATE, "accepted")])
     if name == "pivot":
         miner.keywords(KEYWORDS, workspace=workspace)
     command = [*COMMAND[:-1], WITH_WORKERS + COMMAND[-1], *map(str, commands(tmp_path)[name])]
@@ -96,8 +98,8 @@ def test_killed_at_random_moments(workspace, tmp_path, name):
                 process.communicate(timeout=30)  # Returns only once every worker has let go of the pipe.
             finally:
                 process.kill()
-        assert no_survivors(process.pid) and miner.status(workspace).format == 1
-        assert [decision.pair for decision in ReviewStore(workspace).standing("ja-en").values()] == [RATE]
+        assert no_survivors(process.pid) and miner.status(workspace).format == 2
+        assert list(decided(workspace)) == [RATE]
     subprocess.run([*command, "-w", workspace], check=True, capture_output=True)
     assert snapshot(workspace / "results") == snapshot(calm / "results") and snapshot(tmp_path, "out.tbx") == exported
     assert not list(workspace.rglob(".unfinished-*"))
@@ -111,12 +113,12 @@ def test_a_killed_review_has_kept_what_it_confirmed(workspace):
     ) as process:
         url = process.stdout.readline().split()[-1]
         answer = urllib3.request(
-            "POST", f"{url}decide", json={"table": "terms.tsv", "pair": RATE, "status": "rejected"}
+            "POST",
+            f"{url}decide",
+            json={"tab": "a", "requests": [{"table": "terms.tsv", "pair": RATE, "status": "rejected"}]},
         )
         process.kill()
-    assert answer.status == 200 and [made.status for made in ReviewStore(workspace).standing("ja-en").values()] == [
-        "rejected"
-    ]
+    assert answer.status == 200 and decided(workspace) == {RATE: ("rejected", "", "")}
 
 
 def limited(kind, value):
@@ -128,14 +130,14 @@ def test_a_full_disk(mined, tmp_path, room):
     """No file may grow past `room`, which fails a write just as a full disk does."""
     work = tmp_path / "work"
     miner.run(write_jsonl(tmp_path / "ja.jsonl", records(JA)[:9]), EN, workspace=work)
-    ReviewStore(work).decide([Change("terms.tsv", RATE, note="kept")])
+    ReviewStore(work).decide([Request("terms.tsv", RATE, note="kept")])
     glossary = table(work, "terms.tsv")
     failed = taiyaku("run", JA, EN, "-w", work, preexec_fn=limited(resource.RLIMIT_FSIZE, room))
-    assert failed.returncode == 1 and "taiyaku: error" in failed.stderr and "Traceback" not in failed.stderr
-    assert table(work, "terms.tsv") == glossary and miner.status(work).format == 1
+    assert failed.returncode == 1 and f"taiyaku: error: {work}" in failed.stderr and "File too large" in failed.stderr
+    assert table(work, "terms.tsv") == glossary and miner.status(work).format == 2
     miner.run(JA, EN, workspace=work)
     assert snapshot(work / "results", "*.tsv") == snapshot(mined / "results", "*.tsv")
-    assert [made.note for made in ReviewStore(work).standing("ja-en").values()] == ["kept"]
+    assert decided(work) == {RATE: ("", "", "kept")}
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -164,7 +166,7 @@ def test_damaged_decisions_stop_everything_and_stay_as_they_are(workspace):
 
 
 def test_decisions_alone_start_a_new_workspace(workspace, tmp_path):
-    ReviewStore(workspace).decide([Change("terms.tsv", RATE, "rejected")])
+    ReviewStore(workspace).decide([Request("terms.tsv", RATE, "rejected")])
     (tmp_path / "new").mkdir()
     shutil.copy(workspace / "decisions.sqlite", tmp_path / "new")
     miner.run(JA, EN, workspace=tmp_path / "new")

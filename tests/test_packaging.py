@@ -18,7 +18,7 @@ ORDER = [
     "indexer",
     *(
         f"miner.{name}"
-        for name in "errors workspace context alignment stages query runner reviewing exporting api".split()
+        for name in "errors workspace decisions context alignment stages query runner reviewing exporting checking api".split()
     ),
 ]
 
@@ -42,7 +42,7 @@ def test_every_package_of_the_miner_has_its_place_in_the_order():
 
 
 def test_the_command_line_knows_only_the_public_names():
-    assert {name.removeprefix("miner.") for name in imports_of("cli")} <= set(miner.__all__)
+    assert {name.removeprefix("miner.") for name in imports_of("cli") if ".printing." not in name} <= set(miner.__all__)
 
 
 def test_the_miner_knows_engines_only_through_their_interface():

@@ -141,7 +141,7 @@ def test_an_empty_result_names_the_stage(tmp_path, ja, en):
         write_jsonl(tmp_path / f"{n}.jsonl", [{"text": text, "categories": ["a"]}]) for n, text in enumerate((ja, en))
     ]
     result = miner.run(*sources, workspace=tmp_path / "work")
-    assert "--dictionary" in result.pairs.notes[0] and "`pairs` found no" in result.terms.notes[0]
+    assert "--dictionary" in result.pairs.notes[0] and "No term pair reached" in result.terms.notes[0]
     assert result.terms.rows() == []
 
 

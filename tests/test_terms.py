@@ -81,14 +81,15 @@ def test_known_document_pairs_skip_retrieval(workspace, tmp_path):
 
 
 def test_one_fields_glossary(workspace):
+    whole = table(workspace, "terms.tsv")
     found = {ja for ja, _ in pairs_of(miner.terms(category="経済", workspace=workspace))}
-    assert "政策金利" in found and "幹細胞" not in found
+    assert "政策金利" in found and "幹細胞" not in found and table(workspace, "terms.tsv") == whole
 
 
 def test_looking_up_terms_in_either_language(workspace, tmp_path):
     (tmp_path / "wanted.txt").write_text("政策金利\nStem Cells\n量子重力\n", encoding="utf-8")
     printed = taiyaku("terms", "--for", tmp_path / "wanted.txt", "-w", workspace).stdout
-    assert "Not found in the paired sentences: 量子重力" in printed
+    assert "Does not occur in the documents: 量子重力" in printed
     assert {("政策金利", "政策金利", "policy rate"), ("Stem Cells", "幹細胞", "stem cell")} <= pairs_in(
         workspace, "lookup.tsv", ("term", "ja", "en")
     )

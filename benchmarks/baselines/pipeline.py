@@ -174,7 +174,9 @@ def main(folder: Path, out: Path, days: int = 7) -> None:
     ids = [(ja[row]["id"], en[column]["id"]) for row, column in ranked]
     kept = ranked[: best_head(ids, folder / "gold/documents.tsv")]
     write(out / "documents.tsv", ids[: len(kept)])
-    joined = by_dice(Counter(pair for a, b in kept for pair in product(ja[a]["categories"], en[b]["categories"])))
+    joined = by_dice(
+        Counter(pair for a, b in kept for pair in product(ja[a].get("categories", ()), en[b].get("categories", ())))
+    )
     write(out / "categories.tsv", joined[: best_head(joined, folder / "gold/categories.tsv")])
     with stage("terms"):
         bitext = [

@@ -10,6 +10,7 @@ import numpy as np
 
 from taiyaku.indexer.errors import InputError, missing_extra
 from taiyaku.indexer.progress import bar
+from taiyaku.indexer.storage.arrays import save_array
 from taiyaku.indexer.storage.files import atomic_write
 from taiyaku.indexer.storage.string_table import hashes
 from taiyaku.models.arrays import Floats, Ints, places_in
@@ -54,7 +55,7 @@ class Encoder:
                 records["key"] = hashes(texts[block])
                 records["vector"] = vectors
                 with atomic_write(self._cache / f"{records['key'][0]:016x}.npy") as draft:
-                    np.save(draft, records, allow_pickle=False)
+                    save_array(draft, records)
                 progress.update(len(vectors))
 
     @cached_property

@@ -4,7 +4,7 @@ import os
 import shutil
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import msgspec
@@ -34,8 +34,28 @@ def atomic_write(target: Path) -> Iterator[Path]:
         elif not is_whole(target):  # Folders are named after their content, so a whole one is the same.
             remove(target)
             draft.replace(target)
+    except OSError as error:
+        if error.filename is None or UNFINISHED in str(error.filename):
+            error.filename, error.filename2 = str(target), None
+        raise
     finally:
         remove(draft)
+
+
+@contextmanager
+def replacing(target: Path, like: Path | None = None) -> Iterator[Path]:
+    """`atomic_write` for a user's file: a link stays a link, and the file keeps its mode, or takes that of `like`."""
+    target = target.resolve()
+    model = target if target.exists() else like
+    with atomic_write(target) as draft:
+        if model:
+            draft.touch(0o600)  # Private from the start, in case the model is.
+        yield draft
+        if model:
+            draft.chmod(model.stat().st_mode & 0o777 | 0o200)
+            if hasattr(os, "chown"):
+                with suppress(PermissionError):
+                    os.chown(draft, model.stat().st_uid, model.stat().st_gid)
 
 
 def is_whole(folder: Path) -> bool:

@@ -98,11 +98,11 @@ class Corpus:
         (folder / "vocabulary.json").write_bytes(msgspec.json.encode(self.vocabulary))
 
     @classmethod
-    def load(cls, folder: Path) -> Self:
+    def load(cls, folder: Path, is_mapped: bool = True) -> Self:
         return cls(
             msgspec.json.decode((folder / "catalogue.json").read_bytes(), type=Catalogue),
             msgspec.json.decode((folder / "vocabulary.json").read_bytes(), type=Vocabulary),
-            *(load_array(folder, name) for name in ("tokens", "sentence_starts", "passage_starts")),
+            *(load_array(folder, name, is_mapped) for name in ("tokens", "sentence_starts", "passage_starts")),
         )
 
     def __len__(self) -> int:

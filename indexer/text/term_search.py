@@ -9,7 +9,7 @@ from taiyaku.indexer.languages import english
 from taiyaku.indexer.languages.term_keys import word_key
 from taiyaku.indexer.languages.words import Tag
 from taiyaku.indexer.text.analysis import analyse_texts
-from taiyaku.indexer.text.corpus import Vocabulary
+from taiyaku.indexer.text.corpus import Corpus, Vocabulary
 from taiyaku.indexer.text.documents import Language
 from taiyaku.models.arrays import Ints
 from taiyaku.models.text_codes import TextCodes
@@ -49,9 +49,13 @@ def keys_of(terms: Sequence[str], language: Language) -> list[str]:
     return ["".join([parts[word] for word in corpus.tokens[first:last].tolist()]) for first, last in spans]
 
 
-def find_terms(
-    vocabulary: Vocabulary, tokens: Ints, sentence_starts: Ints, terms: Sequence[str], language: Language
-) -> Found:
-    breaks = np.zeros(len(tokens) + 1, bool)
-    breaks[sentence_starts] = True
-    return Found(*TextCodes(key_parts(vocabulary, language)).find(tokens, breaks, keys_of(terms, language)))
+class TermFinder:
+    def __init__(self, corpus: Corpus, language: Language) -> None:
+        self._tokens = corpus.tokens
+        self._language: Language = language
+        self._parts = TextCodes(key_parts(corpus.vocabulary, language))
+        self._breaks = np.zeros(len(corpus.tokens) + 1, bool)
+        self._breaks[corpus.sentence_starts] = True
+
+    def find(self, terms: Sequence[str]) -> Found:
+        return Found(*self._parts.find(self._tokens, self._breaks, keys_of(terms, self._language)))

@@ -1,27 +1,31 @@
 """The calls behind the commands that index, mine and search."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, TypeVar, Unpack
 
 from taiyaku.indexer.errors import InputError, missing_extra
 from taiyaku.indexer.storage.files import digest, is_whole
 from taiyaku.indexer.text.documents import LANGUAGES, Language
 from taiyaku.miner.runner.report import write_report
 from taiyaku.miner.runner.session import Session
+from taiyaku.miner.workspace import memory
 from taiyaku.miner.workspace.document_sources import analyse_both, analyse_source, merged
 from taiyaku.miner.workspace.folder import DEFAULT, Location, Workspace
 from taiyaku.miner.workspace.freshness import has_changed, is_current
 from taiyaku.miner.workspace.manifest import SourceRecord
-from taiyaku.miner.workspace.options import Options, check, existing, for_method, given
+from taiyaku.miner.workspace.memory import Documents, InMemory, Pairs, Terms
+from taiyaku.miner.workspace.options import Options, check, existing, for_method, given, listed
 from taiyaku.miner.workspace.outcomes import StageResult
 from taiyaku.miner.workspace.registry import Settings
 
 if TYPE_CHECKING:
     from taiyaku.miner.query.search import Hit
+
+Given = TypeVar("Given")
 
 SMALL_WORKSPACE = 40_000  # Documents.
 
@@ -37,8 +41,8 @@ class RunResult:
 
 
 def run(
-    ja: Location | None = None,
-    en: Location | None = None,
+    ja: Documents | None = None,
+    en: Documents | None = None,
     *,
     method: str = "default",
     days: int | None = None,
@@ -56,7 +60,7 @@ def run(
         workspace = session.workspace
         sources = None
         if ja is not None and en is not None:
-            added = analyse_both(workspace, ja, en, _reading(encoding, columns))
+            added = analyse_both(workspace, _stored(session, ja), _stored(session, en), _reading(encoding, columns))
             sources = merged([source for source in workspace.manifest.sources if source.added_by != "run"], added)
         session.commit(sources)
         with session.alongside("placement", lambda: _has_few_to_place(session)):
@@ -76,7 +80,7 @@ def _has_few_to_place(session: Session) -> bool:
 
 
 def index(
-    source: Location,
+    source: Documents,
     language: Language,
     *,
     encoding: str | None = None,
@@ -86,7 +90,9 @@ def index(
     """Adds a source. Indexing the same file again replaces its documents."""
     given(language=language)
     with Session.start(options, create=True) as session:
-        added = analyse_source(session.workspace, source, language, "index", _reading(encoding, columns))
+        added = analyse_source(
+            session.workspace, _stored(session, source), language, "index", _reading(encoding, columns)
+        )
         session.commit(merged(session.workspace.manifest.sources, [added]))
         return added
 
@@ -141,9 +147,9 @@ def terms(
     method: str = "default",
     min_score: float | None = None,
     category: str | Sequence[str] = (),
-    wanted: Location | None = None,
-    aligned: Location | None = None,
-    pairs: Location | None = None,
+    wanted: Terms | None = None,
+    aligned: Pairs | None = None,
+    pairs: Pairs | None = None,
     steps: int | None = None,
     encoder: Location | None = None,
     encoding: str | None = None,
@@ -154,12 +160,16 @@ def terms(
         raise InputError("--aligned and --pairs each name the material to mine; give one")
     if wanted is not None and method != "default":
         raise InputError("--for goes with the default method")
-    files = {"wanted": existing(wanted), "aligned": existing(aligned), "pairs": existing(pairs)}
+    files = {
+        "wanted": _input(wanted, memory.terms),
+        "aligned": _input(aligned, memory.pairs),
+        "pairs": _input(pairs, memory.pairs),
+    }
     settings = for_method(
         method,
         {"steps": steps},
         min_score=min_score,
-        category=_listed(category) or None,
+        category=list(listed(category)) or None,
         encoding=encoding,
         encoder=_encoder(encoder, method),
         **files,
@@ -171,7 +181,7 @@ def terms(
 def classify(
     language: Language,
     *,
-    apply: Location | None = None,
+    apply: Documents | None = None,
     method: str = "default",
     correction: bool = True,
     boosting: bool = True,
@@ -183,7 +193,12 @@ def classify(
     """Learns each category from the documents that carry it, and labels the rest, or the source `apply`."""
     paper: Settings = {"correction": None if correction else False, "boosting": None if boosting else False}
     settings = for_method(
-        method, paper, language=language, apply=existing(apply), min_score=min_score, **_reading(encoding, columns)
+        method,
+        paper,
+        language=language,
+        apply=_input(apply, memory.documents),
+        min_score=min_score,
+        **_reading(encoding, columns),
     )
     return run_stage("classify", settings, options)
 
@@ -215,7 +230,16 @@ def search(
         record and keys.issuperset(record.sources) and path.is_file() and digest(path) == record.files.get(LEXICON)
     )
     lexicon = Lexicon(path, record.sources) if record and is_usable else Lexicon()
-    return find(session.context, lexicon, predicted, text, _listed(category), since, until, limit)
+    return find(session.context, lexicon, predicted, text, list(listed(category)), since, until, limit)
+
+
+def _stored(session: Session, source: Documents) -> Location:
+    return memory.on_disk(session.workspace, memory.documents(source))
+
+
+def _input(given: Given | None, convert: Callable[[Given], Location | InMemory]) -> str | InMemory | None:
+    found = None if given is None else convert(given)
+    return found if isinstance(found, InMemory) else existing(found)
 
 
 def _encoder(model: Location | None, method: str) -> str | None:
@@ -233,12 +257,13 @@ def _reading(encoding: str | None, columns: Mapping[str, str] | None) -> Setting
     return given(encoding=encoding, columns=dict(columns) if columns else None)
 
 
-def _listed(names: str | Sequence[str]) -> list[str]:
-    return [names] if isinstance(names, str) else list(names)
-
-
 def run_stage(stage: str, settings: Settings, options: Options, create: bool = False) -> StageResult:
     with Session.start(options, create) as session:
+        settings |= {
+            name: memory.on_disk(session.workspace, value)
+            for name, value in settings.items()
+            if isinstance(value, InMemory)
+        }
         session.commit()
         result = session.ensure(stage, settings)
         write_report(session.workspace)

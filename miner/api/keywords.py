@@ -11,6 +11,7 @@ from taiyaku.miner.runner.session import Session
 from taiyaku.miner.workspace.folder import Location
 from taiyaku.miner.workspace.keyword_sources import add_lists
 from taiyaku.miner.workspace.manifest import ListsRecord
+from taiyaku.miner.workspace.memory import Documents, documents, on_disk
 from taiyaku.miner.workspace.options import Options, existing, given, one_of
 from taiyaku.miner.workspace.outcomes import StageResult
 
@@ -22,7 +23,7 @@ class KeywordsResult:
 
 
 def keywords(
-    *lists: Location,
+    *lists: Documents,
     method: str = "default",
     min_score: float | None = None,
     encoding: str | None = None,
@@ -32,7 +33,9 @@ def keywords(
     settings = given(method=one_of("method", method, ("default", "paper", "hmm", "mono")), min_score=min_score)
     with Session.start(options, create=bool(lists)) as session:
         workspace = session.workspace
-        added = [add_lists(workspace, path, given(encoding=encoding)) for path in lists]
+        added = [
+            add_lists(workspace, on_disk(workspace, documents(source)), given(encoding=encoding)) for source in lists
+        ]
         session.commit()
         if not (sources := added or workspace.manifest.lists):
             raise WorkspaceError(f"{workspace.folder} has no keyword lists. Name a file of them")

@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import Literal
 
 from taiyaku.indexer.engines.settings import ClusterRecord
-from taiyaku.miner.workspace.decisions import DecisionLog
+from taiyaku.miner.decisions.guidance import Guidance
+from taiyaku.miner.decisions.log import DecisionLog
 from taiyaku.miner.workspace.folder import DEFAULT, Location, Workspace
-from taiyaku.miner.workspace.freshness import current_stages, has_changed, revision
+from taiyaku.miner.workspace.freshness import current_stages, has_changed
 from taiyaku.miner.workspace.manifest import ListsRecord, SourceRecord
 from taiyaku.miner.workspace.outcomes import StageResult, result_of
 from taiyaku.miner.workspace.registry import STAGES
@@ -34,9 +35,9 @@ def status(workspace: Location = DEFAULT) -> Status:
     manifest = opened.manifest
     changed = [source.path for source in manifest.sources if has_changed(source)]
     changed += [source.path for source in manifest.lists if has_changed(source)]
-    revisions = DecisionLog(opened.folder).revisions()
+    guidance = Guidance(opened, DecisionLog(opened.folder).ledgers())
     current = [] if changed else current_stages(opened)
-    current = [stage for stage in current if manifest.stages[stage].revision == revision(revisions, stage)]
+    current = [stage for stage in current if guidance.is_heeded(stage)]
     states: dict[str, State] = dict.fromkeys(("pairs", "categories", "terms") if manifest.sources else (), "not run")
     states |= {
         stage: "up to date" if stage in current else "out of date" for stage in STAGES if stage in manifest.stages

@@ -1,6 +1,6 @@
 """The call behind `export`: which entries leave, in which format."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -9,14 +9,16 @@ from taiyaku.indexer.errors import InputError, WorkspaceError
 from taiyaku.indexer.readers.dictionaries import table_pairs
 from taiyaku.indexer.readers.tables import table_rows
 from taiyaku.indexer.readers.tbx import Termbase
-from taiyaku.indexer.storage.files import atomic_write
+from taiyaku.indexer.storage.files import replacing
+from taiyaku.miner.decisions.model import pair_key
+from taiyaku.miner.exporting import machine
+from taiyaku.miner.exporting.entries import usable_entries
+from taiyaku.miner.exporting.filters import NEWNESS, STATUSES, Filters, categories_in
 from taiyaku.miner.exporting.writers import excel, markup, plain
 from taiyaku.miner.exporting.writers.selection import Selection
-from taiyaku.miner.reviewing.filters import NEWNESS, STATUSES, Filters, categories_in
 from taiyaku.miner.reviewing.store import ReviewStore
-from taiyaku.miner.workspace.decisions import pair_key
 from taiyaku.miner.workspace.folder import DEFAULT, Location
-from taiyaku.miner.workspace.options import existing, given, one_of
+from taiyaku.miner.workspace.options import existing, given, listed, one_of
 from taiyaku.miner.workspace.registry import REVIEWABLE, Pair
 from taiyaku.miner.workspace.tsv import Row, read_table
 
@@ -27,6 +29,7 @@ WRITERS: dict[str, Callable[[Selection, Path], None]] = {
     "csv": plain.write_csv,
     "omegat": plain.write_omegat,
     "deepl": plain.write_deepl,
+    "json": plain.write_json,
     "tmx": markup.write_tmx,
 }
 EXTENSIONS = {
@@ -36,6 +39,7 @@ EXTENSIONS = {
     ".txt": "omegat",
     ".utf8": "omegat",
     ".tsv": "deepl",
+    ".json": "json",
     ".tmx": "tmx",
 }
 MERGERS = {"tbx": markup.merge_tbx, "xlsx": excel.merge_excel} | dict.fromkeys(
@@ -70,38 +74,51 @@ def export(
     merge: Location | None = None,
     force: bool = False,
     search: str | None = None,
-    kind: str | None = None,
-    category: str | None = None,
+    kind: str | Sequence[str] | None = None,
+    category: str | Sequence[str] | None = None,
     min_score: float | None = None,
-    newness: str | None = None,
-    status: str | None = None,
+    newness: str | Sequence[str] | None = None,
+    status: str | Sequence[str] | None = None,
+    min_count: int | None = None,
+    core: bool = False,
+    top: int | None = None,
 ) -> Export:
     """Writes a glossary, or with TMX the sentence pairs. Rejected entries never leave."""
     path = Path(out)
-    filters = Filters(search, kind, category, min_score, newness, status)
-    given(min_score=min_score)
-    one_of("newness", newness, NEWNESS)
-    one_of("status", status, [name for name in STATUSES if name != "rejected"])
+    given(min_score=min_score, min_count=min_count)
+    if top is not None and top < 1:
+        raise InputError(f"--top must be at least 1, not {top}")
+    filters = Filters(
+        search, min_score, listed(kind), listed(category), listed(newness), listed(status), min_count, core
+    )
+    for name, values, allowed in (("newness", filters.newness, NEWNESS), ("status", filters.statuses, STATUSES)):
+        for value in values:
+            one_of(name, value, allowed)
     format = _format(path, format, Path(merge) if existing(merge) and merge else None)
     if path.is_dir() or (path.exists() and not force):
         raise InputError(f"{path} exists. Choose another name{'' if path.is_dir() else ', or replace it with --force'}")
     store = ReviewStore(workspace)
-    direction, names = _tables(store, direction, "terms" if format == "tmx" else glossary)
+    direction, names = choose_tables(store, direction, "terms" if format == "tmx" else glossary)
     store.refresh(names)
     source, target = direction.split("-")
-    selection = Selection(
-        (source, target), _sentences(store, filters) if format == "tmx" else _entries(store, names, filters)
-    )
-
+    termbase = Path(merge) if merge else None
+    everything = _sentences(store, filters) if format == "tmx" else _entries(store, names, filters)
+    selection = Selection((source, target), filters.apply(everything))
     left_out = {}
-    for reason, narrowed in _narrowings(selection, format, Path(merge) if merge else None):
-        if dropped := len(selection.rows) - len(narrowed.rows):
-            left_out[reason] = dropped
-        selection = narrowed
-    if not selection.rows and merge is None:
-        raise InputError("there is nothing to export: no entry passes the filters")
-    with atomic_write(path) as draft:
-        MERGERS[format](selection, Path(merge), draft) if merge else WRITERS[format](selection, draft)
+    for reason, narrow in _limits(selection, everything, format, termbase, min_count):
+        rows = narrow(selection.rows)
+        if len(rows) < len(selection.rows):
+            left_out[reason] = len(selection.rows) - len(rows)
+        selection = selection._replace(rows=rows)
+    selection = selection._replace(rows=selection.rows[:top])
+    if not selection.rows and termbase is None:
+        reasons = "; ".join(f"{count:,} left out: {reason}" for reason, count in left_out.items())
+        raise InputError(f"there is nothing to export: {reasons or 'no entry passes the filters'}")
+    with replacing(path, like=termbase) as draft:
+        if termbase:
+            MERGERS[format](selection, termbase, draft)
+        else:
+            WRITERS[format](selection, draft)
     return Export(path, format, direction, len(selection.rows), left_out)
 
 
@@ -118,7 +135,7 @@ def _format(path: Path, format: str | None, merge: Path | None) -> str:
     return format
 
 
-def _tables(store: ReviewStore, direction: str | None, glossary: str | None) -> tuple[str, list[str]]:
+def choose_tables(store: ReviewStore, direction: str | None, glossary: str | None) -> tuple[str, list[str]]:
     """Without a direction, that of the first glossary there is. Mined terms and keywords make one glossary."""
     one_of("direction", direction, DIRECTIONS)
     one_of("glossary", glossary, ("terms", "keywords", "pivot"))
@@ -137,58 +154,56 @@ def _tables(store: ReviewStore, direction: str | None, glossary: str | None) -> 
 
 
 def _entries(store: ReviewStore, names: list[str], filters: Filters) -> list[Row]:
-    tables = [(store.table(name), store.rows(name)) for name in names]
-    everything = [row for _, rows in tables for row in rows]
-    for option, value in (("kind", filters.kind), ("category", filters.category)):
-        cells = (row.get("categories" if option == "category" else option, "") for row in everything)
-        if value and value not in (known := categories_in(cells)):
+    rows = usable_entries(store, names)
+    for option, column, values in (("kind", "kind", filters.kinds), ("category", "categories", filters.categories)):
+        known = categories_in(row.get(column, "") for row in rows) if values else set()
+        if unknown := set(values) - known:
             raise InputError(
-                f"no entry has the {option} {value!r}. There are: {', '.join(sorted(known)[:20]) or 'none'}"
+                f"no entry has the {option} {min(unknown)!r}. There are: {', '.join(sorted(known)[:20]) or 'none'}"
             )
-    found: dict[Pair, Row] = {}
-    for table, rows in tables:
-        for row in filters.apply(rows):
-            # A pair that is no longer mined leaves only if someone vouched for it.
-            if row.get("status") == "accepted" or (row.get("score") and row.get("status") != "rejected"):
-                pair = table.pair(row)
-                found.setdefault(table.key(pair) if len(tables) > 1 else pair, row | {"table": table.name})
-    return list(found.values())
+    return rows
 
 
 def _sentences(store: ReviewStore, filters: Filters) -> list[Row]:
-    if filters != Filters(filters.search, min_score=filters.min_score):
-        raise InputError("TMX holds sentence pairs, which only --search and --min-score can filter")
-    return list(filters.apply(read_table(store.folder / "results/sentences.tsv")))
+    if filters != Filters(filters.search, filters.min_score):
+        raise InputError("TMX holds sentence pairs, which only --search, --min-score and --top can filter")
+    return read_table(store.folder / "results/sentences.tsv")
 
 
-def _narrowings(selection: Selection, format: str, merge: Path | None) -> Iterator[tuple[str, Selection]]:
-    """What a format or a termbase cannot take, one reason at a time."""
+def _limits(
+    selection: Selection, everything: list[Row], format: str, merge: Path | None, min_count: int | None
+) -> Iterator[tuple[str, Callable[[Sequence[Row]], list[Row]]]]:
+    """Each reason for which a format or a termbase cannot take an entry, with a call that leaves the rest."""
 
-    def without(is_unwanted: Callable[[Row], bool]) -> Selection:
-        return selection._replace(rows=[row for row in selection.rows if not is_unwanted(row)])
+    def keeping(is_kept: Callable[[Row], bool]) -> Callable[[Sequence[Row]], list[Row]]:
+        return lambda rows: list(filter(is_kept, rows))
 
     # Where there is no field to mark it in, a forbidden term would pass for a good one.
     if format in ("omegat", "deepl") or (merge and format != "tbx"):
-        yield "forbidden", (selection := without(lambda row: row.get("usage") == "forbidden"))
-    if merge:
-        subject = DIRECTIONS["-".join(selection.sides)]
-        step = 1 if subject == "-".join(selection.sides) else -1
-        pairs = list(_pairs_in(merge, format, selection.sides))
-        listed = {pair_key(subject, *pair[::step]) for pair in pairs}
-        sources = {source for source, _ in pairs}
-        yield (
-            "already in the termbase",
-            (selection := without(lambda row: pair_key(subject, *selection.pair(row)[::step]) in listed)),
-        )
-        if format == "deepl":
-            yield (
-                "translated otherwise in the termbase",
-                (selection := without(lambda row: selection.pair(row)[0] in sources)),
-            )
+        yield "forbidden", keeping(lambda row: row.get("usage") != "forbidden")
     if format == "omegat":
-        yield "starting with #", plain.for_omegat(selection)
+        yield "starting with #", keeping(lambda row: not plain.is_comment(selection, row))
     if format == "deepl":
-        yield "a second translation of a term, or too long", plain.for_deepl(selection)
+        yield "too long", keeping(partial(plain.fits_deepl, selection))
+        yield (
+            "neither accepted nor well attested (see --min-count)",
+            keeping(lambda row: machine.is_well_attested(row, min_count)),
+        )
+        yield "not the dominant translation", lambda rows: machine.dominant(rows, everything, selection.sides)
+    if merge:
+        direction = "-".join(selection.sides)
+        pairs = set(_pairs_in(merge, format, selection.sides))
+        keys = {pair_key(direction, *pair) for pair in pairs}
+
+        def is_new(row: Row) -> bool:
+            """A forbidden spelling is news even if the termbase has another."""
+            pair = selection.pair(row)
+            return pair not in pairs if row.get("usage") == "forbidden" else pair_key(direction, *pair) not in keys
+
+        yield "already in the termbase", keeping(is_new)
+        if format == "deepl":
+            sources = {source for source, _ in pairs}
+            yield "translated otherwise in the termbase", keeping(lambda row: selection.pair(row)[0] not in sources)
 
 
 def _pairs_in(path: Path, format: str, sides: Pair) -> Iterator[Pair]:

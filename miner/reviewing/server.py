@@ -1,47 +1,57 @@
-"""The review page's server. It answers on loopback, and only to its own page."""
+"""The review page's server. It answers only to its own page, under an address that nobody can guess."""
 
 import logging
+import secrets
 import socket
 from contextlib import suppress
-from functools import lru_cache
-from threading import Lock, Thread
+from threading import Thread
 from types import TracebackType
 from typing import Self
 
-import msgspec
-from flask import Flask, Response, abort, request
+from flask import Flask, Response, abort, redirect, request
+from werkzeug import Response as BaseResponse
 from werkzeug.serving import make_server
 
-from taiyaku.indexer.errors import InputError, TaiyakuError, WorkspaceBusy, WorkspaceError
-from taiyaku.indexer.readers.dates import iso
-from taiyaku.indexer.text.corpus import BODY, TITLE, Corpus
-from taiyaku.miner.reviewing.filters import NEWNESS, STATUSES, Filters, categories_in
-from taiyaku.miner.reviewing.store import Change, ReviewStore
-from taiyaku.miner.runner.report import render_page
-from taiyaku.miner.workspace.decisions import Decision
-from taiyaku.miner.workspace.folder import DEFAULT, Location, Workspace
-from taiyaku.miner.workspace.options import given, one_of
+from taiyaku.indexer.errors import InputError, WorkspaceBusy, WorkspaceError
+from taiyaku.miner.reviewing.routes import routes
+from taiyaku.miner.reviewing.store import ReviewStore
+from taiyaku.miner.workspace.folder import DEFAULT, Location
+from taiyaku.miner.workspace.options import given
 
 HOST = "127.0.0.1"
+EVERYWHERE = "0.0.0.0"
 MAX_REQUEST = 1 << 20  # Bytes.
-MAX_ROWS = 20_000  # In one answer.
-HEADERS = {"Cache-Control": "no-store", "X-Frame-Options": "DENY", "X-Content-Type-Options": "nosniff"}
+HEADERS = {
+    "Cache-Control": "no-store",
+    "X-Frame-Options": "DENY",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+}
 
 
 class Review:
     """A running review page, at `url`. Use it in a `with` block, or call `close`."""
 
-    def __init__(self, store: ReviewStore, port: int) -> None:
+    def __init__(self, store: ReviewStore, port: int, host: str) -> None:
         logging.getLogger("werkzeug").setLevel(logging.ERROR)
         try:
-            listener = socket.create_server((HOST, port))
+            listener = socket.create_server((host, port))
         except OSError as error:
-            raise InputError(f"port {port} cannot be used ({error.strerror}); choose another --port") from None
+            raise InputError(f"{host}:{port} cannot be used ({error.strerror}); choose another --port") from None
+        token = secrets.token_urlsafe(18)
+        self._tickets: set[str] = set()
         with listener:
-            self._server = make_server(HOST, port, _application(store), threaded=True, fd=listener.fileno())
-            self.url = f"http://{HOST}:{listener.getsockname()[1]}/"
+            application = _application(store, token, self._tickets, host)
+            self._server = make_server(host, port, application, threaded=True, fd=listener.fileno())
+            self._root = f"http://{HOST if host == EVERYWHERE else host}:{listener.getsockname()[1]}"
+        self.url = f"{self._root}/{token}/"
         self._thread = Thread(target=self._server.serve_forever, args=(0.1,), daemon=True)
         self._thread.start()
+
+    def one_time_url(self) -> str:
+        """To start a browser with: other accounts can read its command line, but this leads to `url` only once."""
+        self._tickets.add(ticket := secrets.token_urlsafe(18))
+        return f"{self._root}/open/{ticket}"
 
     def wait(self) -> None:
         while self._thread.is_alive():
@@ -58,28 +68,24 @@ class Review:
         self.close()
 
 
-def review(*, workspace: Location = DEFAULT, port: int = 0) -> Review:
-    """Starts the page in the background, by default on any free port."""
+def review(*, workspace: Location = DEFAULT, port: int = 0, host: str = HOST, name: str | None = None) -> Review:
+    """Starts the page in the background, by default on any free port. Decisions are logged under `name`."""
     given(port=port)
-    store = ReviewStore(workspace)
+    store = ReviewStore(workspace, name)
     if not (names := store.names()):
         raise WorkspaceError(
             f"{store.folder} has nothing to review yet. Start with `taiyaku run` or `taiyaku keywords`"
         )
     with suppress(WorkspaceBusy):  # The page picks up the other command's results as they arrive.
         store.refresh(names)
-    return Review(store, port)
+    return Review(store, port, host)
 
 
-def _json(value: object, status: int = 200) -> Response:
-    return Response(msgspec.json.encode(value), status, mimetype="application/json")
-
-
-def _application(store: ReviewStore) -> Flask:
+def _application(store: ReviewStore, token: str, tickets: set[str], host: str) -> Flask:
     application = Flask(__name__, static_folder=None)
-    turn = Lock()
+    application.register_blueprint(routes(store), url_prefix=f"/{token}")
     # Checking the host's name stops another site from reaching this port under a name of its own.
-    application.config.update(TRUSTED_HOSTS=[HOST, "localhost"], MAX_CONTENT_LENGTH=MAX_REQUEST)
+    application.config.update(TRUSTED_HOSTS=[HOST, "localhost", host], MAX_CONTENT_LENGTH=MAX_REQUEST)
 
     @application.before_request
     def refuse_other_sites() -> None:
@@ -92,67 +98,16 @@ def _application(store: ReviewStore) -> Flask:
         response.headers.update(HEADERS)
         return response
 
-    @application.errorhandler(TaiyakuError)
-    @application.errorhandler(msgspec.DecodeError)
-    def explain(error: Exception) -> Response:
-        return _json({"error": str(error)}, 400)
+    @application.get("/open/<ticket>")
+    def enter(ticket: str) -> BaseResponse:
+        try:
+            tickets.remove(ticket)
+        except KeyError:
+            abort(404)
+        return redirect(f"/{token}/")
 
-    @application.get("/")
-    def page() -> str:
-        return render_page(Workspace.open(store.folder), "review")
-
-    @application.get("/tabs")
-    def tabs() -> Response:
-        with turn:
-            return _json({name: len(store.rows(name)) for name in store.names()})
-
-    @application.get("/options")
-    def options() -> Response:
-        with turn:
-            rows = store.rows(request.args["table"])
-        kinds = {row.get("kind") or "" for row in rows} - {""}
-        return _json(
-            {"kind": sorted(kinds), "category": sorted(categories_in(row.get("categories", "") for row in rows))}
-        )
-
-    @application.get("/rows")
-    def rows() -> Response:
-        filters = msgspec.convert(request.args.to_dict(), Filters, strict=False)
-        one_of("newness", filters.newness, NEWNESS)
-        one_of("status", filters.status, STATUSES)
-        first, last = (max(request.args.get(name, 0, int), 0) for name in ("first", "last"))
-        with turn:
-            everything = store.rows(request.args["table"])
-            found = filters.apply(everything)
-            return _json({"size": len(everything), "total": len(found), "rows": found[first:last][:MAX_ROWS]})
-
-    @application.post("/decide")
-    def decide() -> Response:
-        change = msgspec.json.decode(request.get_data(), type=Change)
-        with turn:
-            made, undo = store.decide([change])
-            table = store.table(change.table)
-            return _json({"row": table.marked(made[-1], table.evidence(made[-1])), "undo": undo})
-
-    @application.post("/undo")
-    def undo() -> Response:
-        with turn:
-            store.record(msgspec.json.decode(request.get_data(), type=list[Decision]))
-        return _json({})
-
-    @application.get("/document")
-    def document() -> Response:
-        workspace = Workspace.open(store.folder)
-        for source in workspace.manifest.sources:
-            if source.language == request.args["language"]:
-                corpus = _corpus(workspace.sources / source.key)
-                if (number := corpus.numbers.get(request.args["id"])) is not None:
-                    details = [iso(corpus.catalogue.days[number]), *corpus.catalogue.categories[number]]
-                    texts = {"title": corpus.passage(number, TITLE), "text": corpus.passage(number, BODY)}
-                    return _json(texts | {"details": details})
-        return _json({"title": "", "text": "This document is not in the workspace.", "details": []})
+    @application.errorhandler(404)
+    def explain(_: Exception) -> tuple[str, int]:
+        return "Open the address that `taiyaku review` printed. It is new each time.", 404
 
     return application
-
-
-_corpus = lru_cache(maxsize=8)(Corpus.load)

@@ -1,46 +1,41 @@
 """A workspace's results with their decisions, for reading and judging. It needs no lock, so a run can go on beside it."""
 
+import getpass
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-
-import msgspec
-from msgspec.structs import replace
+from typing import NamedTuple
 
 from taiyaku.indexer.errors import InputError, WorkspaceError
-from taiyaku.indexer.languages.scripts import one_line
-from taiyaku.miner.context.apply_decisions import ReviewedTable
-from taiyaku.miner.workspace.decisions import Decision, DecisionLog, Status, Usage, enter
+from taiyaku.miner.decisions.drafting import ConflictError, Draft, Request
+from taiyaku.miner.decisions.guidance import sources_digest
+from taiyaku.miner.decisions.log import DecisionLog
+from taiyaku.miner.decisions.model import Action, Ledger
+from taiyaku.miner.decisions.reviewed_table import Overlay, ReviewedTable
+from taiyaku.miner.decisions.undoing import undoing
 from taiyaku.miner.workspace.folder import Location, Workspace
 from taiyaku.miner.workspace.freshness import current_stages, has_changed
-from taiyaku.miner.workspace.registry import REVIEWABLE, STAGE_OF, Pair
+from taiyaku.miner.workspace.registry import REVIEWABLE, STAGE_OF
 from taiyaku.miner.workspace.tsv import Row, read_table
 
-MAX_TERM = 500  # Characters.
-MAX_NOTE = 10_000
 
-
-class Change(msgspec.Struct, forbid_unknown_fields=True):
-    """What to alter about one pair. None leaves a field as it is."""
-
-    table: str
-    pair: Pair
-    status: Status | None = None
-    usage: Usage | None = None
-    note: str | None = None
-    edited: Pair | None = None
+class Saved(NamedTuple):
+    actions: list[Action]
+    numbers: list[int]  # Theirs in the log: one for each subject that changed.
+    changed: int  # Requests, or for an undo, entries.
+    conflicts: dict[int, str]  # By the place of the request.
 
 
 class ReviewStore:
-    def __init__(self, location: Location) -> None:
+    def __init__(self, location: Location, author: str | None = None) -> None:
         self.folder = Workspace.open(location).folder
-        self._log = DecisionLog(self.folder)
+        self.log = DecisionLog(self.folder)
+        self._author = author
         self._tables: dict[str, tuple[object, ReviewedTable]] = {}
-        self._standing: dict[str, tuple[int, dict[Pair, Decision]]] = {}
-        self._rows: dict[str, tuple[object, list[Row]]] = {}
+        self._overlays: dict[str, tuple[object, Overlay]] = {}
 
     def names(self) -> list[str]:
         """The tables that there is something to show for: a result, or decisions that have outlived one."""
-        decided = {made.table for subject in self._log.revisions() for made in self.standing(subject).values()}
+        decided = {made.origin.table for ledger in self.log.ledgers().values() for made in ledger.standing()}
         return [name for name in REVIEWABLE if self._path(name).is_file() or name in decided]
 
     def refresh(self, names: Iterable[str]) -> None:
@@ -59,100 +54,89 @@ class ReviewStore:
                     session.ensure(stage, decisions=False)
                 write_report(session.workspace)
 
-    def table(self, name: str) -> ReviewedTable:
+    def version(self, name: str) -> str:
+        """It changes whenever the table is mined again."""
         if name not in REVIEWABLE:
             raise InputError(f"{name!r} is not a result that can be reviewed")
         path = self._path(name)
-        state = (path.stat().st_mtime_ns, path.stat().st_size) if path.is_file() else None
-        if name not in self._tables or self._tables[name][0] != state:
+        return f"{path.stat().st_mtime_ns}-{path.stat().st_size}" if path.is_file() else ""
+
+    def table(self, name: str) -> ReviewedTable:
+        version = self.version(name)
+        if name not in self._tables or self._tables[name][0] != version:
             try:
-                self._tables[name] = state, ReviewedTable(name, read_table(path) if state else [])
+                self._tables[name] = version, ReviewedTable(name, read_table(self._path(name)) if version else [])
             except ValueError:
-                raise WorkspaceError(f"{path} has been altered; `taiyaku run` writes it again") from None
+                raise WorkspaceError(f"{self._path(name)} has been altered; `taiyaku run` writes it again") from None
         return self._tables[name][1]
 
-    def standing(self, subject: str) -> dict[Pair, Decision]:
-        revision = self._log.revisions().get(subject, 0)
-        if subject not in self._standing or self._standing[subject][0] != revision:
-            self._standing[subject] = revision, self._log.standing(subject)
-        return self._standing[subject][1]
+    def ledger(self, name: str) -> Ledger:
+        return self.log.ledger(self.table(name).subject)
+
+    def overlay(self, name: str) -> Overlay:
+        table, ledger = self.table(name), self.ledger(name)
+        if name not in self._overlays or self._overlays[name][0] != (table, ledger.revision):
+            self._overlays[name] = (table, ledger.revision), table.overlay(ledger)
+        return self._overlays[name][1]
 
     def rows(self, name: str) -> list[Row]:
-        table = self.table(name)
-        standing = self.standing(table.subject)
-        state = table, self._standing[table.subject][0]
-        if name not in self._rows or self._rows[name][0] != state:
-            self._rows[name] = state, table.rows(standing)
-        return self._rows[name][1]
+        return self.table(name).rows(self.overlay(name))
 
-    def decide(self, changes: Iterable[Change]) -> tuple[list[Decision], list[Decision]]:
-        """Records all the changes or none. Returns the new decisions, and those that would undo them."""
-        made: list[Decision] = []
-        undone: list[Decision] = []
-        tables: dict[str, tuple[ReviewedTable, dict[Pair, Decision]]] = {}
-        for change in changes:
-            if change.table not in tables:
-                tables[change.table] = (table := self.table(change.table)), self.standing(table.subject)
-            after, before = _decisions(change, *tables[change.table])
-            made += after
-            undone += before
-        self.record(made)
-        return made, undone[::-1]
+    def decide(self, requests: Sequence[Request], tab: str = "", workbook: str = "", overrule: bool = False) -> Saved:
+        """Records the requests that are in no conflict, as one action. With `overrule`, none is."""
+        subjects = {self.table(name).subject for name in {request.table for request in requests}}
+        tables = [self.table(name) for name, spec in REVIEWABLE.items() if spec.subject in subjects]
+        sources = sources_digest(Workspace.open(self.folder))
+        changed = 0
+        conflicts = {}
+        with self.log.writing() as append:
+            drafts = {
+                subject: Draft(self.log.ledger(subject), [own for own in tables if own.subject == subject], sources)
+                for subject in sorted(subjects)
+            }
+            for place, request in enumerate(requests):
+                try:
+                    changed += drafts[REVIEWABLE[request.table].subject].take(request, overrule)
+                except ConflictError as conflict:
+                    conflicts[place] = str(conflict)
+            actions = {
+                subject: Action(draft.action.changes, draft.action.origins, self.author(), tab, workbook)
+                for subject, draft in drafts.items()
+                if draft.action.changes
+            }
+            numbers = [append(subject, action) for subject, action in actions.items()]
+        return Saved(list(actions.values()), numbers, changed, conflicts)
 
-    def record(self, decisions: Sequence[Decision]) -> None:
-        if unknown := {decision.table for decision in decisions} - REVIEWABLE.keys():
-            raise InputError(f"{min(unknown)!r} is not a result that can be reviewed")
-        before = self._log.revisions()
-        self._log.append(decisions)
-        after = self._log.revisions()
-        # Unless another process wrote too, what is in memory need not be read again.
-        if max(after.values(), default=0) - max(before.values(), default=0) == len(decisions):
-            for subject, (revision, standing) in list(self._standing.items()):
-                if revision == before.get(subject, 0):
-                    for decision in decisions:
-                        if REVIEWABLE[decision.table].subject == subject:
-                            enter(standing, decision)
-                    self._standing[subject] = after.get(subject, 0), standing
+    def undo(self, number: int, tab: str = "") -> Saved:
+        """Takes back what an action did, except where someone has built on it since."""
+        with self.log.writing() as append:
+            ledger = next((own for own in self.log.ledgers().values() if number in own.actions), None)
+            if ledger is None:
+                raise InputError(f"there is no action {number}; `taiyaku review --history` lists them")
+            if ledger.is_undone(number):
+                raise InputError(f"action {number} has been undone already")
+            changes, conflicts = undoing(ledger, number)
+            # Even if nothing could be taken back, the next undo must reach the action before.
+            action = Action(changes, {}, self.author(), tab, undoes=number)
+            logged = append(ledger.subject, action)
+        return Saved([action], [logged], len({change.entry for change in changes}), dict(enumerate(conflicts)))
+
+    def last_of(self, tab: str) -> int | None:
+        """The latest action of a browser's tab that still stands."""
+        numbers = [
+            number
+            for ledger in self.log.ledgers().values()
+            for number, logged in ledger.actions.items()
+            if logged.action.tab == tab and not logged.action.undoes and not ledger.is_undone(number)
+        ]
+        return max(numbers, default=None)
+
+    def author(self) -> str:
+        try:
+            return self._author or getpass.getuser()
+        except (KeyError, OSError):  # A container's user may have no name.
+            return ""
 
     def _path(self, name: str) -> Path:
-        return self.folder / "results" / name
-
-
-def _decisions(
-    change: Change, table: ReviewedTable, standing: dict[Pair, Decision]
-) -> tuple[list[Decision], list[Decision]]:
-    """The decisions that carry out a change, and what stood in the place of each."""
-
-    def current(pair: Pair) -> Decision:
-        blank = Decision(table.name, pair)
-        row = table.evidence(blank) or {}
-        return standing.get(table.key(pair)) or replace(blank, kind=row.get("kind", ""), reading=row.get("reading", ""))
-
-    if len(change.note or "") > MAX_NOTE:
-        raise InputError(f"a note has at most {MAX_NOTE:,} characters")
-    old = current(_tidy(change.pair, None))
-    fields = {name: value for name in ("status", "usage", "note") if (value := getattr(change, name)) is not None}
-    new = replace(old, **fields)
-    edited = old.pair if change.edited is None else _tidy(change.edited, MAX_TERM)
-    if change.status == "replaced":
-        raise InputError("only an edit replaces an entry")
-    if change.status is None and (edited != old.pair or (change.usage and new.status != "accepted")):
-        new = replace(new, status="accepted")
-    if table.key(edited) == old.key:
-        return [replace(new, pair=edited)], [old]
-    if table.subject == "categories":
-        raise InputError("a category match can be accepted, rejected or added, but not edited")
-    rival = current(edited)
-    note = "\n".join(dict.fromkeys(filter(None, (rival.note, new.note))))
-    reading = new.reading if table.key(edited)[0] == old.key[0] else rival.reading
-    successor = replace(new, pair=edited, note=note, reading=reading, origins=(*old.origins, old.pair))
-    return [replace(old, status="replaced", usage="", note=""), successor], [old, rival]
-
-
-def _tidy(pair: Pair, limit: int | None) -> Pair:
-    first, second = map(one_line, pair)
-    if not first or not second:
-        raise InputError("an entry needs both of its terms")
-    if limit and max(len(first), len(second)) > limit:
-        raise InputError(f"a term has at most {limit} characters")
-    return first, second
+        mined = self.folder / "mined" / name
+        return mined if mined.is_file() else self.folder / "results" / name

@@ -1,8 +1,9 @@
 """report.html: every up-to-date result in one page that needs nothing else. The review page is the same frame."""
 
+import zlib
 from collections.abc import Sequence
 from importlib.metadata import version
-from itertools import islice
+from itertools import compress, islice, takewhile
 from pathlib import Path
 
 import msgspec
@@ -10,17 +11,24 @@ from jinja2 import Environment, PackageLoader
 
 from taiyaku.indexer.storage.files import atomic_write
 from taiyaku.indexer.text.documents import LANGUAGE_NAMES
+from taiyaku.miner.query.matching import FOLDING
 from taiyaku.miner.workspace.folder import Workspace
 from taiyaku.miner.workspace.freshness import current_stages
 from taiyaku.miner.workspace.registry import TABLES
 
 SHOWN = {name for name, table in TABLES.items() if table.is_shown}
 MAX_ROWS = 100_000  # Of each table; a browser would choke on many more.
+LONG_COLUMNS = {
+    f"{side}_{name}" for side in ("ja", "en") for name in ("example", "seen_as", "id", "source", "definition")
+}
+BLOCK = 500  # Rows.
+MAX_DETAILS = 3_500_000  # Bytes of a table's long columns, compressed.
+COMPRESSION = 4
 SLOT = "\0tables\0"
 
 
 def write_report(workspace: Workspace) -> Path:
-    """The page carries the result files as they are, and its script draws the rows in view."""
+    """The page carries the result files compressed, and its script draws the rows in view."""
     path = workspace.results / "report.html"
     records = workspace.manifest.stages
     current = current_stages(workspace)
@@ -30,14 +38,30 @@ def write_report(workspace: Workspace) -> Path:
     tables = {}
     for name in (name for stage in current for name in records[stage].files if name in SHOWN):
         with (workspace.results / name).open("rb") as stream:
-            tables[name] = b"".join(islice(stream, MAX_ROWS + 1)).decode()
+            tables[name] = _packed(list(islice(stream, MAX_ROWS + 1)))
             if stream.readline():
                 notes.append(f"This page has the first {MAX_ROWS:,} rows of {name}; the file beside it has them all.")
     before, _, after = render_page(workspace, "report", notes).rpartition(SLOT)
     with atomic_write(path) as draft, draft.open("wb") as stream:
-        # With every < escaped, no text of the user's can end the script element.
-        stream.writelines([before.encode(), msgspec.json.encode(tables).replace(b"<", rb"\u003c"), after.encode()])
+        stream.writelines([before.encode(), msgspec.json.encode(tables), after.encode()])  # Bytes become base64.
     return path
+
+
+def _packed(lines: list[bytes]) -> dict[str, object]:
+    """The short columns of all rows, and in blocks the long ones of the first, so that the page opens at once."""
+    header = lines[0].rstrip(b"\n").split(b"\t")
+    is_long = [column.decode() in LONG_COLUMNS for column in header]
+    is_short = [not flag for flag in is_long]
+
+    def pack(rows: list[bytes], wanted: list[bool]) -> bytes:
+        cut = (b"\t".join(compress(line[:-1].split(b"\t"), wanted)) for line in rows)
+        return zlib.compress(b"\n".join([*cut, b""]), COMPRESSION)
+
+    blocks: list[bytes] = []
+    starts = range(1, len(lines) if any(is_long) else 0, BLOCK)
+    for start in takewhile(lambda _: sum(map(len, blocks)) < MAX_DETAILS, starts):
+        blocks.append(pack([lines[0], *lines[start : start + BLOCK]], is_long))
+    return {"size": len(lines) - 1, "rows": pack(lines, is_short), "details": blocks, "block": BLOCK}
 
 
 def templates() -> Environment:
@@ -54,4 +78,6 @@ def render_page(workspace: Workspace, purpose: str, notes: Sequence[str] = ()) -
     ]
     sources += [f"{Path(source.path).name}: {sum(source.lists.values()):,} keyword lists" for source in manifest.lists]
     page = templates().get_template("page.html")
-    return page.render(purpose=purpose, tables=SLOT, sources=sources, notes=notes, version=version("taiyaku"))
+    return page.render(
+        folding=FOLDING, purpose=purpose, tables=SLOT, sources=sources, notes=notes, version=version("taiyaku")
+    )

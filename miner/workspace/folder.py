@@ -12,13 +12,14 @@ import msgspec
 from taiyaku.indexer.errors import WorkspaceBusy, WorkspaceError
 from taiyaku.indexer.storage.files import UNFINISHED, atomic_write, remove
 from taiyaku.indexer.storage.folders import LITTER, MANIFEST
-from taiyaku.miner.workspace.decisions import FILE as DECISIONS
 from taiyaku.miner.workspace.manifest import FORMAT, ListsRecord, Manifest
+from taiyaku.miner.workspace.relocation import follow_move, note_places
 
 Location: TypeAlias = str | PathLike[str]
 
 DEFAULT = "taiyaku-work"
 LOCK = ".lock"
+DECISIONS = "decisions.sqlite"
 
 
 class _Version(msgspec.Struct):
@@ -30,7 +31,9 @@ class Workspace:
         self.folder = folder
         self.manifest = manifest
         self.results = folder / "results"
+        self.mined = folder / "mined"
         self.sources = folder / "sources"
+        self.inputs = folder / "inputs"
 
     @classmethod
     def open(cls, location: Location) -> Self:
@@ -45,12 +48,14 @@ class Workspace:
                 raise WorkspaceError(
                     f"{folder} has format {version} and this release reads up to {FORMAT}; upgrade taiyaku"
                 )
-            return cls(folder, msgspec.json.decode(text, type=Manifest))
+            manifest = msgspec.json.decode(text, type=Manifest)
         except (msgspec.DecodeError, UnicodeError) as error:
             raise WorkspaceError(
                 f"{folder / MANIFEST} is damaged or not taiyaku's ({error}). Name another workspace with -w; "
                 "copying decisions.sqlite into it brings any review decisions along"
             ) from None
+        follow_move(manifest, folder)
+        return cls(folder, manifest)
 
     @classmethod
     @contextmanager
@@ -81,6 +86,7 @@ class Workspace:
                 saved._sweep()
                 if is_new and saved.manifest == Manifest(FORMAT, saved.manifest.id):
                     remove(saved.sources)
+                    remove(saved.inputs)
                     remove(folder / MANIFEST)
         finally:
             lock.release()
@@ -91,6 +97,8 @@ class Workspace:
         return [record for record in self.manifest.lists if language in record.lists]
 
     def save(self) -> None:
+        self.manifest.format = FORMAT
+        note_places(self.manifest, self.folder)
         with atomic_write(self.folder / MANIFEST) as draft:
             draft.write_bytes(msgspec.json.format(msgspec.json.encode(self.manifest)) + b"\n")
 
@@ -98,6 +106,7 @@ class Workspace:
         """Removes what an interrupted command left, and the analyses that no source uses any more."""
         keys = {source.key for source in self.manifest.sources} | {source.key for source in self.manifest.lists}
         unused = [path for path in self.sources.glob("?" * 32) if path.name not in keys]
+        unused += [path for path in self.inputs.glob("*") if str(path.resolve()) not in self.manifest.places]
         for path in [*unused, *self.folder.rglob(f"{UNFINISHED}*")]:
             remove(path)
 

@@ -43,10 +43,6 @@ def lacking(workspace: Workspace, stage: str, settings: Settings) -> str | None:
     return None
 
 
-def revision(revisions: Mapping[str, int], stage: str) -> int:
-    return max((revisions.get(subject, 0) for subject in STAGES[stage].heeds), default=0)
-
-
 def _named_files(stage: str, settings: Settings) -> list[str]:
     return [settings[name] for name in STAGES[stage].file_settings if name in settings]
 
@@ -74,7 +70,10 @@ def signature(workspace: Workspace, stage: str, settings: Settings, inputs: Mapp
     ]
     sources = [source.key for source in manifest.sources if source.language in spec.languages(settings)]
     sources += [source.key for language in spec.list_languages for source in workspace.lists(language)]
-    return sign(mining_recipe(), sources, files, upstream, settings, spec.searches and manifest.cluster is None)
+    placeless = {
+        name: name in spec.file_settings or value for name, value in settings.items()
+    }  # Files count by content.
+    return sign(mining_recipe(), sources, files, upstream, placeless, spec.searches and manifest.cluster is None)
 
 
 def is_current(workspace: Workspace, stage: str, settings: Settings) -> bool:
@@ -84,6 +83,7 @@ def is_current(workspace: Workspace, stage: str, settings: Settings) -> bool:
     if record.signature != signature(workspace, stage, settings, input_files(workspace, stage, settings)):
         return False
     paths = {workspace.results / name: expected for name, expected in record.files.items()}
+    paths |= {workspace.mined / name: expected for name, expected in record.mined.items()}
     return all(path.is_file() and digest(path) == expected for path, expected in paths.items())
 
 

@@ -6,7 +6,7 @@ from msgspec import Meta, Struct, field
 
 from taiyaku.indexer.engines.settings import ClusterRecord
 
-FORMAT = 1
+FORMAT = 2
 
 # They become paths, so a damaged or borrowed file must not be able to point outside the workspace.
 KEY = r"^[0-9a-f]{32}\Z"
@@ -48,7 +48,10 @@ class StageRecord(Struct):
     notes: list[str]
     sources: list[str] = field(default_factory=list)  # The keys of those that were there.
     inputs: dict[str, str] = field(default_factory=dict)  # The digests of the files that its settings name.
-    revision: int = 0  # Of the decisions that it heeded.
+    revision: int = 0  # Of the decisions that its result is marked with.
+    learnt: str = ""  # A digest of those that guided it.
+    mined: dict[FileName, str] = field(default_factory=dict)  # The digests of the files before they were marked.
+    left_out: int = 0  # Rows, by decisions.
 
 
 class Manifest(Struct):
@@ -59,3 +62,4 @@ class Manifest(Struct):
     dictionaries: list[str] = field(default_factory=list)
     cluster: ClusterRecord | None = None
     stages: dict[str, StageRecord] = field(default_factory=dict)
+    places: dict[str, str] = field(default_factory=dict)  # Each path above, as it is reached from the workspace.

@@ -1,6 +1,6 @@
 """The keyword options that every call shares."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import TypedDict
 
@@ -16,6 +16,7 @@ RANGES = {
     "min_score": (0, 1),
     "threshold": (0, 10**6),
     "steps": (1, 2),
+    "min_count": (1, 10**9),
     "top": (1, 1000),
     "port": (0, 65_535),
     "limit": (1, 10**9),
@@ -31,12 +32,13 @@ CHOICES = {
 class Options(TypedDict, total=False):
     workspace: Location
     jobs: int | None
-    dictionary: Location | Sequence[Location] | None
+    dictionary: Location | Sequence[Location] | Mapping[str, str] | Sequence[tuple[str, str]] | None
     engine: str | None  # A cluster's URLs, separated by commas, or "embedded".
     prefix: str | None
     ca_file: Location | None
     shards: int | None
     replicas: int | None
+    keep_decisions: bool
 
 
 def given(**options: object) -> dict[str, object]:
@@ -49,6 +51,10 @@ def given(**options: object) -> dict[str, object]:
     for name, allowed in CHOICES.items():
         one_of(name, chosen.get(name), allowed)
     return chosen
+
+
+def listed(names: str | Sequence[str] | None) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(names or ())
 
 
 def one_of(name: str, value: object, allowed: Collection[str]) -> object:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from taiyaku.miner.workspace.columns import Value, typed
 from taiyaku.miner.workspace.folder import Workspace
 from taiyaku.miner.workspace.tsv import Row, read_table
 
@@ -20,6 +21,10 @@ class StageResult:
         """The main result, best row first."""
         return read_table(self.files[0], limit)
 
+    def records(self, limit: int | None = None) -> list[dict[str, Value]]:
+        """The same rows, with numbers, flags and lists as such."""
+        return list(map(typed, self.rows(limit)))
+
 
 @dataclass
 class Outcome:
@@ -32,4 +37,5 @@ class Outcome:
 
 def result_of(workspace: Workspace, stage: str, skipped: bool) -> StageResult:
     record = workspace.manifest.stages[stage]
-    return StageResult(stage, skipped, record.counts, record.notes, [workspace.results / name for name in record.files])
+    counts = {name: count - record.left_out * (name == "glossary entries") for name, count in record.counts.items()}
+    return StageResult(stage, skipped, counts, record.notes, [workspace.results / name for name in record.files])

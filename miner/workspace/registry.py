@@ -25,7 +25,8 @@ class StageSpec(NamedTuple):
     helped_by: tuple[str, ...] = ()  # The same, for stages that the workspace may have no input for.
     languages: Callable[[Settings], tuple[Language, ...]] = lambda settings: LANGUAGES  # Of the documents it reads.
     list_languages: tuple[str, ...] = ()  # Of the keyword lists it reads.
-    heeds: tuple[str, ...] = ()  # Subjects of decisions.
+    learns: tuple[str, ...] = ()  # From decisions; see `Guidance`.
+    marked_as: str = ""  # The table whose decisions apply to its main result afterwards.
     file_settings: tuple[str, ...] = ()  # Settings that name a file, whose content is part of the signature.
     one_language_suffices: bool = False  # It then needs no other stage, and does what it can.
     searches: bool = False  # Whether the engine can change its result.
@@ -40,7 +41,8 @@ def _keywords(language: str) -> StageSpec:
         (TableSpec(f"keywords.{subject}.tsv", True, f"keywords-{language}", subject, (language, "en")),),
         languages=lambda settings: (),
         list_languages=(language,),
-        heeds=(subject,),
+        learns=(f"endorsed {subject}",),
+        marked_as=f"keywords.{subject}.tsv",
         arguments=(language,),
     )
 
@@ -58,7 +60,8 @@ def _terms(name: str, module: str, *tables: TableSpec, **details: Any) -> StageS
         needs=needs,
         helped_by=("keywords-ja",),
         languages=lambda settings: () if "aligned" in settings else LANGUAGES,
-        heeds=("ja-en",),
+        learns=("news", "lessons"),
+        marked_as="terms.tsv",
         file_settings=("aligned", "pairs", "wanted"),
         **details,
     )
@@ -74,7 +77,8 @@ _IN_RUNNING_ORDER = (
         needs=lambda settings: ("keywords-ja", "keywords-zh"),
         languages=lambda settings: (),
         list_languages=("ja", "zh"),
-        heeds=("ja-zh",),
+        learns=("verdicts ja-zh",),
+        marked_as="pivot.tsv",
         file_settings=("labels",),
     ),
     StageSpec("placement", "classify.uncategorised_stage", (TableSpec("predicted.tsv", True, "predicted"),)),
@@ -83,7 +87,7 @@ _IN_RUNNING_ORDER = (
         "pairs.stage",
         (TableSpec("documents.tsv", True, "pairs"),),
         helped_by=("keywords-ja",),
-        heeds=("ja-en",),
+        learns=("news",),
         searches=True,
     ),
     StageSpec(
@@ -92,7 +96,7 @@ _IN_RUNNING_ORDER = (
         (TableSpec("categories.tsv", True, "categories", "categories"), TableSpec("category-trees.tsv", True)),
         needs=lambda settings: () if settings.get("method") == "paper" else ("placement", "pairs"),
         helped_by=("keywords-ja",),
-        heeds=("ja-en", "categories"),
+        learns=("news", "verdicts categories"),
     ),
     _terms(
         "terms",

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import islice
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,14 @@ def write_table(path: Path, columns: Mapping[str, Iterable[object]]) -> None:
         lines = map("\t".join, zip(*map(_cells, columns.values()), strict=True))
         while batch := list(islice(lines, 1000)):
             stream.write("\n".join(batch) + "\n")
+
+
+def write_rows(path: Path, header: list[str], rows: Iterable[Row]) -> None:
+    """Of rows that were read from such a file."""
+    cells = itemgetter(*header)
+    with path.open("w", encoding="utf-8", newline="\n") as stream:
+        stream.write("\t".join(header) + "\n")
+        stream.writelines("\t".join(cells(row)) + "\n" for row in rows)
 
 
 def as_rows(columns: Mapping[str, Iterable[object]]) -> list[Row]:
@@ -57,6 +66,11 @@ def _cell(value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     return _cell(LIST_SEPARATOR.join(value)) if isinstance(value, list | tuple) else str(value)
+
+
+def header_of(path: Path) -> list[str]:
+    with path.open(encoding="utf-8", newline="\n") as stream:
+        return stream.readline().removesuffix("\n").split("\t")
 
 
 def stream_table(path: Path) -> Iterator[Row]:

@@ -8,22 +8,29 @@ import msgspec
 from taiyaku.indexer.errors import InputError
 from taiyaku.indexer.readers.headers import HEAD_ROWS, find_header
 from taiyaku.indexer.readers.tables import sheets
+from taiyaku.miner.decisions.model import entry_id
 from taiyaku.miner.exporting.writers.selection import Selection
 from taiyaku.miner.workspace.registry import REVIEWABLE, Pair
+from taiyaku.miner.workspace.tsv import Row
 
 MEMORY = "taiyaku"
 MAX_ROWS = 1_048_575
 WIDTHS = {"ja": 28, "en": 34, "zh": 28, "reading": 24, "note": 30, "categories": 30, "ja_example": 60, "en_example": 60}
 CHOICES = {"status": ["accepted", "rejected"], "usage": ["preferred", "forbidden"]}
-NUMBERS = ("score", "count")
+NUMBERS = ("score", "probability", "count")
 
 
 class Exported(msgspec.Struct, array_like=True):
     table: str
     pair: Pair
-    status: str
-    usage: str
-    note: str
+    status: str = ""
+    usage: str = ""
+    note: str = ""
+    # Workbooks from 1.0 end here.
+    entry: str = ""  # Its id, unless that is its pair.
+    side: str = ""
+    forbids: str = ""
+    concept: str = ""
 
 
 def write_excel(selection: Selection, path: Path) -> None:
@@ -39,24 +46,25 @@ def write_excel(selection: Selection, path: Path) -> None:
         for place, column in enumerate(columns):
             # The text format keeps what a reviewer types from turning into a formula or a date.
             sheet.set_column(place, place, WIDTHS.get(column, 14), None if column in NUMBERS else text)
-            if column in CHOICES:
-                sheet.data_validation(1, place, MAX_ROWS, place, {"validate": "list", "source": CHOICES[column]})
+            if choices := (CHOICES | {"forbids": list(selection.sides)}).get(column):
+                sheet.data_validation(1, place, MAX_ROWS, place, {"validate": "list", "source": choices})
             write = sheet.write_number if column in NUMBERS else sheet.write_string
             for line, row in enumerate(selection.rows, 1):
                 if cell := selection.cell(row, column):
                     write(line, place, float(cell) if column in NUMBERS else cell)
         sheet.set_column(len(columns), len(columns), options={"hidden": True})
         for line, row in enumerate(selection.rows, 1):
-            first, second = REVIEWABLE[row["table"]].sides
-            marks = (row.get(name, "") for name in ("status", "usage", "note"))
-            sheet.write_string(
-                line,
-                len(columns),
-                msgspec.json.encode(Exported(row["table"], (row[first], row[second]), *marks)).decode(),
-            )
+            sheet.write_string(line, len(columns), msgspec.json.encode(_exported(selection, row)).decode())
         sheet.freeze_panes(1, 2)
         sheet.autofilter(0, 0, len(selection.rows), len(columns))  # Sorting must move the hidden column too.
     path.write_bytes(content.getvalue())
+
+
+def _exported(selection: Selection, row: Row) -> Exported:
+    first, second = (row[side] for side in REVIEWABLE[row["table"]].sides)
+    marks = {name: selection.cell(row, name) for name in ("status", "usage", "note", "side", "forbids", "concept")}
+    entry = row.get("entry", "")
+    return Exported(row["table"], (first, second), entry="" if entry == entry_id((first, second)) else entry, **marks)
 
 
 def glossary_sheets(path: Path, sides: Pair) -> list[tuple[str, list[tuple[int, list[str]]]]]:
@@ -68,16 +76,8 @@ def glossary_sheets(path: Path, sides: Pair) -> list[tuple[str, list[tuple[int, 
 
 
 def merge_excel(selection: Selection, existing: Path, path: Path) -> None:
-    from openpyxl import load_workbook
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+    from taiyaku.miner.exporting.writers.workbook_merge import append_rows
 
     name, rows = glossary_sheets(existing, selection.sides)[0]
     layout = selection.layout(existing, [cells for _, cells in rows[:HEAD_ROWS]])
-    book = load_workbook(existing, rich_text=True)
-    sheet = book[name]
-    last = max(cell.row or 0 for cells in sheet.iter_rows() for cell in cells if cell.value is not None)
-    for line, row in enumerate(selection.rows, last + 1):
-        for place, column in enumerate(layout, 1):
-            if text := selection.cell(row, column):
-                sheet.cell(line, place, ILLEGAL_CHARACTERS_RE.sub(" ", text)).data_type = "s"  # Never a formula.
-    book.save(path)
+    append_rows(existing, name, [[selection.cell(row, column) for column in layout] for row in selection.rows], path)

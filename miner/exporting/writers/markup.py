@@ -37,39 +37,78 @@ def _element(name: str, text: str | None, kind: str = "") -> str:
     return f"<{name}{attribute}>{escape(NOT_IN_XML.sub(' ', text))}</{name}>" if text else ""
 
 
-def _entry(selection: Selection, row: Row, name: str, is_version_3: bool, tags: dict[str, str]) -> str:
-    """TBX-Basic has no field for a reading or a score, so they are notes."""
+def _entry(selection: Selection, rows: list[Row], name: str, is_version_3: bool, tags: dict[str, str]) -> str:
+    """One concept."""
     entry, language, group = ELEMENTS[is_version_3]
-    part = selection.cell(row, "part_of_speech").replace("proper noun", "noun" if is_version_3 else "properNoun")
-    facts = [row.get("status") or "not reviewed", row.get("score") and f"score {row['score']}"]
-    if "en" in row and "en" not in selection.sides:
-        facts.append(f"through English: {row['en']}")
-    fields = row.get("categories", "").partition(LIST_SEPARATOR)[0].split(" = ")
-    parts = [
-        _element("descrip", fields[-1] or fields[0], "subjectField"),
-        _element("note", row.get("note")),
-        _element("note", f"taiyaku: {', '.join(filter(None, facts))}"),
-    ]
+    fields = rows[0].get("categories", "").partition(LIST_SEPARATOR)[0].split(" = ")
+    parts = [_element("descrip", fields[-1] or fields[0], "subjectField")]
+    for row in rows:
+        about = f"{' = '.join(selection.pair(row))}: " if len(rows) > 1 else ""
+        parts.append(_element("note", about + row["note"] if row.get("note") else None))
+    parts += [_element("note", f"taiyaku: {_facts(selection, row, len(rows) > 1)}") for row in rows]
     for side in selection.sides:
-        # It is the translation that is forbidden, not the term that it translates.
-        usage = row.get("usage") if side == selection.sides[1] else ""
+        definition = next(filter(None, (row.get(f"{side}_definition") for row in rows)), None)
         parts += [
-            f"\n  <{language} xml:lang={quoteattr(tags.get(side, side))}><{group}>",
-            _element("term", row[side]),
-            _element("termNote", part, "partOfSpeech"),
-            _element("termNote", STANDINGS.get(usage or row.get("status", "")), "administrativeStatus"),
-            _element("descrip", row.get(f"{side}_example"), "context"),
-            _element("note", f"Reading: {row['reading']}" if side == "ja" and row.get("reading") else None),
-            f"</{group}></{language}>",
+            f"\n  <{language} xml:lang={quoteattr(tags.get(side, side))}>",
+            _element("descrip", definition, "definition"),
         ]
+        terms: dict[str, list[Row]] = {}
+        # Many tools take a language's first term for the one to use.
+        for row in sorted(rows, key=lambda row: (row.get("usage") == "forbidden", row.get("usage") != "preferred")):
+            terms.setdefault(row[side], []).append(row)
+        for term, own in terms.items():
+            parts.append(f"<{group}>{_term(selection, side, term, own, is_version_3)}</{group}>")
+        variants = dict.fromkeys(term for row in rows for term in selection.spellings(row, side) if term not in terms)
+        parts += [
+            f"<{group}>{_element('term', term)}{_element('termNote', 'variant', 'termType')}</{group}>"
+            for term in variants
+        ]
+        parts.append(f"</{language}>")
     return f'<{entry} id="{name}">{"".join(parts)}\n</{entry}>\n'
+
+
+def _facts(selection: Selection, row: Row, is_one_of_several: bool) -> str:
+    """TBX-Basic has no field for a score or a count, so they are a note."""
+    facts = [
+        " = ".join(selection.pair(row)) if is_one_of_several else "",
+        row.get("status") or ("" if row.get("usage") else "not reviewed"),
+        row.get("usage"),
+        row.get("score") and f"score {row['score']}",
+        row.get("count") and f"count {row['count']}",
+        "its contexts are not translations of each other" if row.get("evidence") == "collections" else "",
+        f"through English: {row['en']}" if "en" in row and "en" not in selection.sides else "",
+    ]
+    return ", ".join(filter(None, facts))
+
+
+def _term(selection: Selection, side: str, term: str, rows: list[Row], is_version_3: bool) -> str:
+    row = rows[0]
+    part = selection.cell(row, "part_of_speech").replace("proper noun", "noun" if is_version_3 else "properNoun")
+    parts = [
+        _element("term", term),
+        _element("termNote", part, "partOfSpeech"),
+        _element("termNote", STANDINGS.get(_standing(selection, side, rows)), "administrativeStatus"),
+        _element("descrip", row.get(f"{side}_example"), "context"),
+        _element("note", f"Reading: {row['reading']}" if side == "ja" and row.get("reading") else None),
+    ]
+    return "".join(parts)
+
+
+def _standing(selection: Selection, side: str, rows: list[Row]) -> str:
+    """Of a term, from the entries of its concept that have it."""
+    if any(row.get("usage") == "preferred" for row in rows):
+        return "preferred"
+    if any(selection.cell(row, "forbids") == side for row in rows):
+        return "forbidden"
+    return "accepted" if any(row.get("status") == "accepted" for row in rows) else ""
 
 
 def write_tbx(selection: Selection, path: Path, is_version_3: bool = False) -> None:
     head, tail = FRAMES[is_version_3].split("|")
     with path.open("w", encoding="utf-8", newline="\n") as stream:
         stream.write(DECLARATION + head)
-        stream.writelines(_entry(selection, row, f"c{n}", is_version_3, {}) for n, row in enumerate(selection.rows, 1))
+        for number, rows in enumerate(selection.concepts(), 1):
+            stream.write(_entry(selection, rows, f"c{number}", is_version_3, {}))
         stream.write(tail)
 
 
@@ -80,7 +119,9 @@ def merge_tbx(selection: Selection, existing: Path, path: Path) -> None:
     tags = {language_of(section): tag for section in sections if (tag := section.get(XML_LANG))}
     taken = {element.get("id") for element in termbase.root.iter(etree.Element)}
     names: Iterator[str] = (name for number in count(1) if (name := f"taiyaku-{number}") not in taken)
-    entries = "".join(_entry(selection, row, next(names), termbase.is_version_3, tags) for row in selection.rows)
+    entries = "".join(
+        _entry(selection, rows, next(names), termbase.is_version_3, tags) for rows in selection.concepts()
+    )
     namespace = quoteattr(etree.QName(termbase.body).namespace or "")
     termbase.body.extend(list(etree.fromstring(f"<body xmlns={namespace}>{entries}</body>")))
     with path.open("wb") as stream:

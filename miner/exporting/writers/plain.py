@@ -2,14 +2,19 @@
 
 import csv
 import re
-from itertools import islice
+from collections.abc import Iterator
+from itertools import islice, product
 from pathlib import Path
+
+import msgspec
 
 from taiyaku.indexer.errors import InputError
 from taiyaku.indexer.readers.headers import HEAD_ROWS
 from taiyaku.indexer.readers.tables import delimiter_of, table_rows
 from taiyaku.indexer.readers.text import numbered_lines
 from taiyaku.miner.exporting.writers.selection import Selection
+from taiyaku.miner.workspace.columns import Value, typed
+from taiyaku.miner.workspace.tsv import Row
 
 FORMULA = re.compile("^(?=[=+@-])")
 CONTROLS = re.compile("[\x00-\x1f\x80-\x9f\u2028\u2029]")
@@ -49,32 +54,48 @@ def merge_delimited(selection: Selection, existing: Path, path: Path) -> None:
             )
 
 
-def for_omegat(selection: Selection) -> Selection:
-    """It would drop a line that starts with # as a comment."""
-    return selection._replace(rows=[row for row in selection.rows if not row[selection.sides[0]].startswith("#")])
+def is_comment(selection: Selection, row: Row) -> bool:
+    """OmegaT would drop a line that starts with #."""
+    return row[selection.sides[0]].startswith("#")
 
 
 def write_omegat(selection: Selection, path: Path) -> None:
-    lines = ("\t".join(map(_plain, filter(None, (*selection.pair(row), row.get("note"))))) for row in selection.rows)
+    lines = (
+        "\t".join(map(_plain, filter(None, (*pair, row.get("note")))))
+        for row in selection.rows
+        for pair in _spelt(selection, row)
+    )
     path.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8", newline="\n")
 
 
-def for_deepl(selection: Selection) -> Selection:
-    """It takes one translation a term: the preferred one, or an accepted one, or the best."""
-    chosen = {}
-    for row in sorted(
-        selection.rows, key=lambda row: (row.get("usage") != "preferred", row.get("status") != "accepted")
-    ):
-        source, target = map(_plain, selection.pair(row))
-        if source not in chosen and all(0 < len(term.encode()) <= DEEPL_TERM for term in (source, target)):
-            chosen[source] = row
-    return selection._replace(rows=list(chosen.values()))
+def _spelt(selection: Selection, row: Row) -> Iterator[tuple[str, str]]:
+    source, target = selection.sides
+    return product(selection.spellings(row, source), selection.spellings(row, target))
+
+
+def fits_deepl(selection: Selection, row: Row) -> bool:
+    return all(0 < len(_plain(term).encode()) <= DEEPL_TERM for term in selection.pair(row))
 
 
 def write_deepl(selection: Selection, path: Path) -> None:
-    content = "".join("\t".join(map(_plain, selection.pair(row))) + "\n" for row in selection.rows).encode()
+    """Each spelling of a source term gets the one translation."""
+    source, target = selection.sides
+    entries = {_plain(row[source]): _plain(row[target]) for row in selection.rows}
+    for row in selection.rows:
+        for variant in selection.spellings(row, source):
+            entries.setdefault(_plain(variant), _plain(row[target]))
+    content = "".join(f"{term}\t{translation}\n" for term, translation in entries.items()).encode()
     if len(content) > DEEPL_GLOSSARY:
-        raise InputError(
-            "DeepL takes 10 MiB a glossary, and this one is larger. Narrow it with --min-score or --status"
-        )
+        raise InputError("DeepL takes 10 MiB a glossary, and this one is larger. Narrow it with --top or --status")
     path.write_bytes(content)
+
+
+def write_json(selection: Selection, path: Path) -> None:
+    columns = [*selection.columns(), *(name for name in ("kind", "core", "termhood") if name in selection.rows[-1])]
+
+    def entry(row: Row) -> dict[str, Value]:
+        return typed({column: selection.cell(row, column) for column in columns})
+
+    concepts = [{"entries": list(map(entry, rows))} for rows in selection.concepts()]
+    document = {"source": selection.sides[0], "target": selection.sides[1], "concepts": concepts}
+    path.write_bytes(msgspec.json.format(msgspec.json.encode(document), indent=1) + b"\n")

@@ -7,20 +7,11 @@ from typing import NamedTuple
 from taiyaku.indexer.readers.dictionaries import pair_columns
 from taiyaku.indexer.readers.headers import named_columns
 from taiyaku.miner.workspace.registry import Pair
-from taiyaku.miner.workspace.tsv import Row
+from taiyaku.miner.workspace.tsv import LIST_SEPARATOR, Row
 
-DETAILS = (
-    "reading",
-    "part_of_speech",
-    "status",
-    "usage",
-    "note",
-    "score",
-    "count",
-    "termbase",
-    "in_dictionary",
-    "categories",
-)
+# In a table, after the terms. The later ones follow the examples, where programs for 1.0 do not expect a column.
+DETAILS = "reading part_of_speech status usage note score count termbase in_dictionary categories".split()
+LATER_DETAILS = "evidence probability concept variants forbids".split()
 OWN_COLUMNS = {
     "reading": ("reading", "読み", "よみ", "ふりがな"),
     "note": ("note", "notes", "comment", "備考", "メモ", "コメント"),
@@ -41,10 +32,22 @@ class Selection(NamedTuple):
     def pair(self, row: Row) -> Pair:
         return row[self.sides[0]], row[self.sides[1]]
 
+    def spellings(self, row: Row, side: str) -> list[str]:
+        variants = row.get("variants") if side == "ja" else None
+        return [row[side], *(variants.split(LIST_SEPARATOR) if variants else ())]
+
+    def concepts(self) -> list[list[Row]]:
+        """In the order of each one's best entry."""
+        groups: dict[object, list[Row]] = {}
+        for place, row in enumerate(self.rows):
+            groups.setdefault(row.get("concept") or place, []).append(row)
+        return list(groups.values())
+
     def columns(self) -> list[str]:
         """Those of a table: the terms, what a reviewer fills in, and whatever else any row has."""
         others = [*DETAILS, *(f"{side}_example" for side in self.sides), *(["en"] if "en" not in self.sides else [])]
-        always = ("part_of_speech", "status", "usage", "note")
+        others += [*LATER_DETAILS, *(f"{side}_definition" for side in self.sides)]
+        always = ("part_of_speech", "status", "usage", "note", "forbids")
         return [*self.sides, *(name for name in others if name in always or any(name in row for row in self.rows))]
 
     def layout(self, path: Path, head: list[list[str]]) -> list[str]:
@@ -58,4 +61,6 @@ class Selection(NamedTuple):
     def cell(self, row: Row, column: str) -> str:
         if column == "part_of_speech":
             return PARTS_OF_SPEECH.get(row.get("kind", ""), "noun")
+        if column == "forbids":  # Where the glossary does not tell which term is meant, it is the translation.
+            return (row.get("forbids") or self.sides[1]) if row.get("usage") == "forbidden" else ""
         return row.get(column, "")

@@ -1,73 +1,140 @@
 // Tabs, filters and paging. Only the rows in view are drawn, so a large glossary stays quick.
-// A `source`, the report's or the review's, supplies the tabs, the filters' options and the rows.
+// A `source`, the report's or the review's, supplies each table's rows, and their long columns when they are needed.
 
 const PAGE = 100;
-const page = { source: null, name: null, rows: [], query: 0, loading: null };
+// `found` holds the rows that passed the filters, and `rows` the first of them, which are drawn.
+const page = { source: null, name: null, all: [], found: [], rows: [], concepts: new Map(), loading: null };
 const $ = (selector) => document.querySelector(selector);
 const columnsOf = (name) => [...VIEWS[name].columns, ...(page.source.columns ?? [])];
 
-async function openTab(name) {
-  const found = await page.source.options(name);
-  page.name = name;
-  for (const tab of document.querySelectorAll("nav button")) tab.setAttribute("aria-selected", tab.value === name);
-  const selects = [...VIEWS[name].filters, ...(page.source.filters ?? [])].map((filter) => {
-    const { label, options } = FILTERS[filter];
-    return element("select", { name: filter, "aria-label": label, onchange: () => applyFilters() },
-      element("option", { value: "" }, label),
-      (options ? Object.entries(options) : found[filter].map((value) => [value, value])).map(([value, text]) => element("option", { value }, text)));
+function parse(text) {
+  const [header, ...lines] = text.split("\n").slice(0, -1);
+  const names = header.split("\t");
+  const blank = Object.fromEntries(names.map((name) => [name, ""]));
+  return lines.map((line, place) => {
+    const cells = line.split("\t");
+    const row = { ...blank, place };
+    names.forEach((name, column) => { row[name] = cells[column]; });
+    return row;
   });
-  const search = element("input", { name: "search", type: "search", placeholder: "Search in either language", "aria-label": "Search", oninput: () => applyFilters() });
-  $("#filters").replaceChildren(search, ...selects, element("output", {}));
-  await applyFilters();
 }
 
-function ask(first, last) {
-  const filters = Object.fromEntries([...new FormData($("#filters"))].filter(([, value]) => value));
-  return page.source.rows(page.name, filters, first, last);
+// The address holds the tab, the filters and the place, so a reload keeps them.
+const remembered = () => new URLSearchParams(location.hash.slice(1));
+const chosenFilters = () => Object.fromEntries(new FormData($("#filters")));
+
+function remember() {
+  const state = { tab: page.name, ...chosenFilters(), shown: page.rows.length, ...page.source.position?.() };
+  history.replaceState(null, "", `#${new URLSearchParams(state)}`);
 }
 
-const applyFilters = (count = PAGE) => (page.loading = draw(count));
+async function openTab(name, state = new URLSearchParams()) {
+  const rows = await page.source.load(name);
+  Object.assign(page, { name, all: rows });
+  groupConcepts();
+  for (const tab of document.querySelectorAll("nav button")) tab.setAttribute("aria-selected", tab.value === name);
+  const offered = [...VIEWS[name].filters, ...(page.source.filters ?? [])].filter((filter) => FILTERS[filter].suits?.(rows) ?? true);
+  const selects = offered.map((filter) => {
+    const { label, options, initial = "" } = FILTERS[filter];
+    const choices = options instanceof Function ? options(rows).map((value) => [value, value]) : Object.entries(options);
+    const select = element("select", { name: filter, "aria-label": label },
+      [["", label], ...choices].map(([value, text]) => element("option", { value }, text)));
+    select.value = state.get(filter) ?? initial;
+    select.onchange = () => applyFilters();
+    return select;
+  });
+  const input = element("input", { name: "search", type: "search", placeholder: "Search in either language", "aria-label": "Search" });
+  input.value = state.get("search") ?? "";
+  input.oninput = () => applyFilters();
+  $("#filters").replaceChildren(input, ...selects, element("output", {}));
+  await applyFilters(Math.max(PAGE, state.get("shown")), state);
+}
 
-async function draw(count) {
-  const query = ++page.query, answer = await ask(0, count);
-  if (query !== page.query) return;
-  const columns = columnsOf(page.name), whole = columns.reduce((sum, [, width]) => sum + width, 0);
-  page.rows = [];
+function groupConcepts() {
+  page.concepts = Map.groupBy(page.all.filter((row) => row.concept && !row.isHidden), (row) => row.concept);
+}
+
+function matching() {
+  const { search: query, ...filters } = chosenFilters();
+  if (query.trim()) delete filters.core; // What is looked for may be anywhere.
+  const chosen = Object.entries(filters).filter(([, value]) => value);
+  const passing = page.all.filter((row) => !row.isHidden && chosen.every(([filter, value]) => FILTERS[filter].test(row, value)));
+  return search(passing, query, VIEWS[page.name].searched);
+}
+
+function applyFilters(count = PAGE, state = undefined) {
+  const columns = columnsOf(page.name);
+  const whole = columns.reduce((sum, [, width]) => sum + width, 0);
+  const headings = columns.map(([heading, width]) => element("th", { style: `width: ${(100 * width) / whole}%` }, heading));
+  Object.assign(page, { found: matching(), rows: [] });
   $("#view").replaceChildren(
-    answer.picture || "",
-    element("table", {},
-      element("thead", {}, element("tr", {}, columns.map(([heading, width]) => element("th", { style: `width: ${(100 * width) / whole}%` }, heading)))),
-      element("tbody", {})),
-    element("button", { class: "button more", onclick: drawMore }, "Show more"));
-  append(answer, count);
-  page.source.onDrawn?.();
+    page.source.picture?.(page.name, page.found) || "",
+    element("table", {}, element("thead", {}, element("tr", {}, headings)), element("tbody", {})),
+    element("p", { class: "nothing" }, chosenFilters().search.trim() ? "Nothing matches this search." : "Nothing passes these filters."),
+    element("button", { class: "button more", onclick: showMore }, "Show more"));
+  $("#legend").textContent = VIEWS[page.name].legend ?? "";
+  const drawn = drawMore(count);
+  page.source.onFiltered?.(state);
+  return drawn;
 }
 
-async function drawMore() {
-  // Rows that were judged may have left the filter, which moves the rest up.
-  const query = page.query, last = page.rows.length + PAGE;
-  const answer = await ask(Math.max(0, page.rows.length - (page.source.judged ?? 0)), last);
-  if (query !== page.query) return;
-  const drawn = new Set(page.rows.map(identity));
-  append({ ...answer, rows: answer.rows.filter((row) => !drawn.has(identity(row))) }, last);
+async function showMore() {
+  await page.source.catchUp?.();
+  const first = page.rows.length;
+  const drawn = drawMore();
+  $("tbody").rows[first]?.focus(); // The keyboard goes on from the first new row.
+  page.source.onMore?.(first);
+  await drawn;
 }
 
-const identity = (row) => VIEWS[page.name].sides?.map((side) => row[side]).join("\t") ?? row;
-const drawRow = (row) => element("tr", { class: row.status ?? "" }, columnsOf(page.name).map(([, , cell]) => element("td", {}, cell(row))));
-
-function append({ rows, total, size }, last) {
+// The rows that are drawn stay where they are, even if they have since left the filter.
+async function drawMore(count = PAGE) {
+  const drawn = new Set(page.rows);
+  const found = page.rows.length ? matching() : page.found;
+  const rows = found.filter((row) => !drawn.has(row)).slice(0, count);
   page.rows.push(...rows);
   $("tbody").append(...rows.map(drawRow));
-  $("#filters output").value = `${number(total)} of ${number(size)}`;
-  $(".more").hidden = last >= total;
+  recount(found);
+  remember();
+  await page.source.complete(page.name, rows);
+  redraw(rows);
+}
+
+function drawRow(row) {
+  const cells = columnsOf(page.name).map(([, , cell]) => element("td", {}, cell(row)));
+  const drawn = element("tr", { class: row.status ?? "", tabindex: -1 }, cells);
+  drawn.hidden = Boolean(row.isHidden);
+  return drawn;
+}
+
+function redraw(rows) {
+  const changed = new Set(rows);
+  page.rows.forEach((row, place) => {
+    if (!changed.has(row)) return;
+    const [old, fresh] = [$("tbody").rows[place], drawRow(row)];
+    Object.assign(old, { className: fresh.className, hidden: fresh.hidden });
+    old.replaceChildren(...fresh.children);
+  });
+}
+
+function recount(found = matching()) {
+  const size = page.all.reduce((sum, row) => sum + !row.isHidden, 0);
+  const drawn = new Set(page.rows);
+  $("#filters output").value = `${number(found.length)} of ${number(size)}`;
+  $("nav [aria-selected=true] small").textContent = number(size);
+  $(".more").hidden = found.every((row) => drawn.has(row));
+  $(".nothing").hidden = page.rows.length > 0;
 }
 
 async function start(source) {
   page.source = source;
   const sizes = await source.tabs();
   const names = Object.keys(VIEWS).filter((name) => name in sizes && (sizes[name] || !VIEWS[name].optional));
+  const open = (name, state) => (page.loading = openTab(name, state).catch(source.onError));
   $("#filters").onsubmit = (event) => event.preventDefault();
-  $("nav").replaceChildren(...names.map((name) => element("button", { role: "tab", value: name, onclick: () => (page.loading = openTab(name)) },
+  $("nav").replaceChildren(...names.map((name) => element("button", { role: "tab", value: name, onclick: () => open(name) },
     VIEWS[name].label, element("small", {}, number(sizes[name])))));
-  if (names.length) await openTab(names[0]);
+  const state = remembered();
+  if (names.includes(state.get("tab"))) await open(state.get("tab"), state);
+  else if (names.length) await open(names[0]);
 }

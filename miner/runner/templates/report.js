@@ -1,38 +1,33 @@
-// The report's source: result files that the page carries, filtered here as filters.py does for the review.
+// The report's source: result files that the page carries, compressed.
 
-const fold = (text) => text.normalize("NFKC").toLowerCase().replace(/[ぁ-ゖ]/g, (kana) => String.fromCharCode(kana.charCodeAt(0) + 0x60));
+const packed = JSON.parse($("#tables").textContent);
+const unpacked = new Map();
 
-function parse(text) {
-  const [header, ...lines] = text.split("\n").slice(0, -1);
-  const names = header.split("\t");
-  return lines.map((row) => {
-    const cells = row.split("\t"), record = {};
-    names.forEach((name, column) => { record[name] = cells[column]; });
-    return record;
-  });
+function unpack(base64) {
+  if (!unpacked.has(base64)) {
+    const text = atob(base64);
+    const bytes = new Uint8Array(text.length);
+    for (let place = 0; place < text.length; place++) bytes[place] = text.charCodeAt(place);
+    const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+    unpacked.set(base64, new Response(stream).text().then(parse));
+  }
+  return unpacked.get(base64);
 }
 
-const tables = Object.fromEntries(Object.entries(JSON.parse($("#tables").textContent)).map(([name, text]) => [name, parse(text)]));
-const categoriesIn = (cell) => list(cell).flatMap((pair) => pair.split(" = ")).map((name) => name.replace(/ \(predicted\)$/, ""));
-const TESTS = {
-  search: (row, text, view) => (row.folded ??= fold(view.searched.map((column) => row[column]).join("\t"))).includes(text),
-  kind: (row, kind) => row.kind === kind,
-  category: (row, parent) => categoriesIn(row.categories ?? row.category).some((name) => `${name}/`.startsWith(`${parent}/`)),
-  newness: (row, wanted) => (wanted === "unlisted" ? row.termbase === "new" && row.in_dictionary === "no" : row.termbase === wanted),
-  min_score: (row, least) => +row.score >= +least,
-};
+let trees = [];
 
 start({
-  tabs: () => Object.fromEntries(Object.entries(tables).map(([name, rows]) => [name, rows.length])),
-  options(name) {
-    const distinct = (values) => [...new Set(values)].filter(Boolean).sort();
-    const cells = distinct(tables[name].map((row) => row.categories ?? row.category));
-    return { kind: distinct(tables[name].map((row) => row.kind)), category: distinct(cells.flatMap(categoriesIn)) };
+  tabs: () => Object.fromEntries(Object.entries(packed).map(([name, { size }]) => [name, size])),
+  async load(name) {
+    if (name === "categories.tsv") trees = await unpack(packed["category-trees.tsv"].rows);
+    return unpack(packed[name].rows);
   },
-  rows(name, filters, first, last) {
-    const wanted = Object.entries({ ...filters, search: fold(filters.search?.trim() ?? "") }).filter(([, value]) => value);
-    const found = tables[name].filter((row) => wanted.every(([filter, value]) => TESTS[filter](row, value, VIEWS[name])));
-    const picture = name === "categories.tsv" && drawTrees(found, tables);
-    return { size: tables[name].length, total: found.length, rows: found.slice(first, last), picture };
+  async complete(name, rows) {
+    const { details, block } = packed[name];
+    for (const row of details.length ? rows : []) {
+      const part = details[Math.floor(row.place / block)];
+      Object.assign(row, part ? (await unpack(part))[row.place % block] : { isCutShort: true }, { place: row.place });
+    }
   },
+  picture: (name, found) => name === "categories.tsv" && drawTrees(found, trees),
 });

@@ -1,11 +1,11 @@
 // Both trees, facing each other, with a line for each match. A large tree shows its matched branches only.
-function drawTrees(allMatches, tables) {
+function drawTrees(allMatches, allNodes) {
   const ROW = 24, WIDTH = 1200, INDENT = 20, LABEL = 400, MOST = 60;
   const matches = allMatches.slice(0, MOST);
   const parentOf = (name) => name.split("/").slice(0, -1).join("/");
   const places = {}, shapes = [];
   const trees = ["ja", "en"].map((side) => {
-    const nodes = tables["category-trees.tsv"].filter((node) => node.language === side);
+    const nodes = allNodes.filter((node) => node.language === side);
     const isShown = (node) => matches.some((match) => `${match[side]}/`.startsWith(`${node.category}/`));
     const key = (node) => node.category.replaceAll("/", "\0");
     return [side, (nodes.length > MOST ? nodes.filter(isShown) : nodes).sort((a, b) => (key(a) < key(b) ? -1 : 1))];

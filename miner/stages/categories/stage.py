@@ -73,10 +73,10 @@ def build(
         scores = np.maximum(likeness_scores(alike), overlap_scores(ja.categories[paired[0]], en.categories[paired[1]]))
         # Sets are built on ancestors too, which count the documents of all their descendants.
         inherited = np.maximum(scores, overlap_scores(ja.lineages[paired[0]], en.lineages[paired[1]]))
-    for (first, second), decision in context.user_input.decisions("categories").items():
-        if first in ja.category_names and second in en.category_names and decision.status:
+    for (first, second), is_right in context.user_input.guidance.verdicts("categories").items():
+        if first in ja.category_names and second in en.category_names:
             at = ja.category_names.index(first), en.category_names.index(second)
-            scores[at] = inherited[at] = decision.is_endorsed
+            scores[at] = inherited[at] = is_right
     if min_score is None:
         min_score = paper.THRESHOLD if method == "paper" else MIN_SCORE
 

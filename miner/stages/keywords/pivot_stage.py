@@ -8,10 +8,9 @@ import numpy as np
 from taiyaku.indexer.errors import InputError
 from taiyaku.indexer.readers.labels import read_labels
 from taiyaku.indexer.storage.string_table import Numbering
-from taiyaku.miner.context.apply_decisions import without_refused
 from taiyaku.miner.context.stage_context import StageContext
+from taiyaku.miner.decisions.model import pair_key
 from taiyaku.miner.stages.keywords.pivot_features import KeywordGlossary, context_likeness, han_likeness, join
-from taiyaku.miner.workspace.decisions import pair_key
 from taiyaku.miner.workspace.outcomes import Outcome
 from taiyaku.miner.workspace.registry import Pair
 from taiyaku.miner.workspace.tsv import read_table
@@ -66,7 +65,6 @@ def build(
         "context": signals["context"][kept],
         "han": signals["han"][kept],
     }
-    table = without_refused("pivot.tsv", table, context.user_input.decisions("ja-zh"))
     counts = {"pairs joined": joined, "glossary entries": len(table["ja"])} | (
         {"labels used": len(labelled)} if known else {}
     )
@@ -104,10 +102,8 @@ def _known(context: StageContext, labels: str | None, encoding: str | None) -> d
     listed = {
         pair_key("ja-zh", ja, zh): answer for ja, zh, answer in (read_labels(Path(labels), encoding) if labels else ())
     }
-    decisions = context.user_input.decisions("ja-zh").items()
-    return listed | {
-        key: made.status == "accepted" for key, made in decisions if made.status in ("accepted", "rejected")
-    }
+    verdicts = context.user_input.guidance.verdicts("ja-zh")
+    return listed | {pair_key("ja-zh", *pair): is_right for pair, is_right in verdicts.items()}
 
 
 def _signals(context: StageContext, glossaries: list[KeywordGlossary], rows: tuple[Ints, Ints]) -> dict[str, Floats]:

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from taiyaku.indexer.workers import in_background
-from taiyaku.miner.context.apply_decisions import without_refused
 from taiyaku.miner.context.dictionary_status import in_general_dictionary
 from taiyaku.miner.context.stage_context import StageContext
 from taiyaku.miner.stages.keywords.links import KeywordLinks, Keywords, both_sides, link_keywords
@@ -51,7 +50,6 @@ def build(
             glossary["termbase"] = [context.user_input.termbase.status(entry) for entry in entries]
     glossary |= {"words": _picked(words, best[kept]), "id": _picked(ids, links.lists[examples])}
     name = f"keywords.{subject}.tsv"
-    glossary = without_refused(name, glossary, context.user_input.decisions(subject))
     unlinked = sum(
         len(side.numbers) - int(np.count_nonzero(np.bincount(at)))
         for side, at in ((source, links.source), (target, links.target))

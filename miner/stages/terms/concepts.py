@@ -9,11 +9,11 @@ from itertools import combinations
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
-from xxhash import xxh3_64_hexdigest
 
 from taiyaku.indexer.dictionaries.jmdict import general_dictionary
 from taiyaku.indexer.languages.english import FUNCTION_WORDS
 from taiyaku.indexer.languages.term_keys import english_key
+from taiyaku.miner.decisions.reviewed_table import concept_name
 from taiyaku.miner.stages.terms.entry import SENTENCES, Entry
 from taiyaku.miner.stages.terms.glossary import Glossary
 from taiyaku.miner.stages.terms.phrases.japanese import KINDS, LOANWORD, NAME, UNTRANSLATED
@@ -36,10 +36,6 @@ def name_concepts(glossary: Glossary, entries: list[Entry]) -> list[str]:
     _, heads = np.unique(groups, return_index=True)
     names = [concept_name(entries[head].ja, entries[head].en) for head in heads.tolist()]
     return [names[group] for group in groups.tolist()]
-
-
-def concept_name(first: str, second: str) -> str:
-    return "c" + xxh3_64_hexdigest(f"{first}\t{second}".encode())[:11]
 
 
 def _grouped(keys: Iterable[Hashable]) -> Iterator[list[int]]:

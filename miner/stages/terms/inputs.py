@@ -13,8 +13,8 @@ from taiyaku.indexer.readers.headers import (
     find_header,
 )
 from taiyaku.indexer.readers.tables import table_rows
-from taiyaku.indexer.text.analysis import analyse_texts
 from taiyaku.indexer.text.documents import LANGUAGE_NAMES, LANGUAGES, Language, lineage
+from taiyaku.indexer.text.segments import analyse_segments
 from taiyaku.miner.alignment.sentences import SentencePairs, pair_sentences
 from taiyaku.miner.context.results import read_category_matches, read_pairs, read_predicted
 from taiyaku.miner.context.stage_context import StageContext
@@ -79,19 +79,9 @@ def load_input(
 
 
 def _segments(context: StageContext, path: Path, encoding: str | None) -> MiningInput:
-    from taiyaku.indexer.readers.aligned import read_segments
-
-    segments = read_segments(path, encoding)
-    numbers = [number for number, segment in enumerate(segments) if all(segment)]
-    ids = [f"{path.name}:{number + 1}" for number in numbers]
-    ja, en = (
-        analyse_texts(language, [segments[number][side] for number in numbers], ids)
-        for side, language in enumerate(LANGUAGES)
-    )
-    notes = (
-        [f"Segments skipped for lack of one side: {len(segments) - len(ids):,}."] if len(ids) < len(segments) else []
-    )
-    everyone = np.arange(len(ids))
+    ja, en, skipped = analyse_segments(path, encoding)
+    notes = [f"Segments skipped for lack of one side: {skipped:,}."] if skipped else []
+    everyone = np.arange(len(ja))
     return MiningInput(
         context.of_segments(ja, en), everyone, everyone, dict.fromkeys(LANGUAGES, ja.catalogue.categories), True, notes
     )

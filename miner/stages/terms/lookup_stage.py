@@ -23,7 +23,6 @@ from taiyaku.miner.stages.terms.entry import Entry
 from taiyaku.miner.stages.terms.glossary import Glossary
 from taiyaku.miner.stages.terms.inputs import load_input
 from taiyaku.miner.stages.terms.tables import best_first, term_table
-from taiyaku.miner.workspace.decisions import pair_key
 from taiyaku.miner.workspace.outcomes import Outcome
 
 MIN_SCORE = 0.03
@@ -48,9 +47,7 @@ def build(
     glossary = Glossary(
         mining_input, mining_input.sentence_pairs(), min_score, category, terms, context.encoder(encoder)
     )
-    decisions = context.user_input.decisions("ja-en")
-    refused = {key for key, decision in decisions.items() if decision.is_refused}
-    entries = [entry for entry in glossary.entries() if pair_key("ja-en", entry.ja, entry.en) not in refused]
+    entries = glossary.entries()
     entries = [entries[row] for row in best_first(entries, np.array([entry.probability for entry in entries]))]
     by_key: dict[str, list[Entry]] = defaultdict(list)
     for entry in entries:

@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 
 from taiyaku.indexer.text.documents import LANGUAGE_NAMES, LANGUAGES, Language, other
-from taiyaku.miner.context.apply_decisions import without_refused
 from taiyaku.miner.context.stage_context import StageContext
 from taiyaku.miner.stages.terms import paper
 from taiyaku.miner.stages.terms.concepts import name_concepts
@@ -50,7 +49,6 @@ def build(
         min_score = MIN_SCORE if min_score is None else min_score
         glossary = Glossary(mining_input, sentences, min_score, category, encoder=context.encoder(encoder))
         terms, own_terms = _tables(glossary, mining_input)
-    terms = without_refused("terms.tsv", terms, context.user_input.decisions("ja-en"))
     tables = {f"{name}.tsv": terms}
     counts = {"glossary entries": len(terms["ja"])}
     if not category:

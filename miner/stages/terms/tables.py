@@ -7,6 +7,8 @@ from functools import cache
 import numpy as np
 
 from taiyaku.indexer.dictionaries.kanji_readings import readings_as_romanised
+from taiyaku.indexer.languages.scripts import one_line
+from taiyaku.indexer.text.corpus import TITLE, Corpus
 from taiyaku.miner.alignment.sentences import SentencePairs
 from taiyaku.miner.context.dictionary_status import in_general_dictionary
 from taiyaku.miner.context.stage_context import StageContext
@@ -16,9 +18,10 @@ from taiyaku.miner.stages.terms.phrases.definitions import definitions
 from taiyaku.miner.stages.terms.phrases.inventory import Inventory
 from taiyaku.miner.stages.terms.phrases.termhood import as_termhood
 from taiyaku.miner.workspace.tsv import LIST_SEPARATOR, Columns
-from taiyaku.models.arrays import Floats
+from taiyaku.models.arrays import Floats, Ints
 
 MAX_CATEGORY_PAIRS = 3
+MAX_TITLE = 80
 MAX_OWN_TERMS = 30_000
 LEAST_TERMHOOD = 0.1
 
@@ -65,8 +68,16 @@ def term_table(context: StageContext, entries: list[Entry], scores: Floats, labe
         "en_seen_as": [entry.seen_as[1] for entry in entries],
         "ja_id": examples["ja_id"],
         "en_id": examples["en_id"],
+        "ja_source": _titles(context.ja, ranges[0]),
+        "en_source": _titles(context.en, ranges[2]),
         "evidence": [entry.evidence for entry in entries],
     }
+
+
+def _titles(corpus: Corpus, sentences: Ints) -> list[str]:
+    """Of the documents that these sentences are in. One without a title goes by its id."""
+    title = cache(lambda document: one_line(corpus.passage(document, TITLE))[:MAX_TITLE] or corpus.ids[document])
+    return list(map(title, corpus.documents_of(sentences).tolist()))
 
 
 def _commonest_categories(entries: list[Entry], labels: Labels) -> list[str]:

@@ -33,7 +33,7 @@ def _attested(pairs: list[tuple[int, str, float]], en: EnglishInventory) -> List
     return Listed(terms[found >= 0], found[found >= 0], weights[found >= 0])
 
 
-def in_dictionaries(ja: JapaneseInventory, en: EnglishInventory, own: UserDictionary) -> Listed:
+def in_dictionaries(ja: JapaneseInventory, en: EnglishInventory, *own: UserDictionary) -> Listed:
     """The first gloss of the first sense weighs most."""
     headwords = [term.replace(" ", "") for term in ja.written]
     entries = general_dictionary().words(headwords)
@@ -43,8 +43,12 @@ def in_dictionaries(ja: JapaneseInventory, en: EnglishInventory, own: UserDictio
         for sense_rank, sense in enumerate(entries.get(head, ()))
         for gloss_rank, gloss in enumerate(sense)
     ]
-    pairs += [(term, gloss, 1.0) for term, head in enumerate(ja.written) for gloss in own.get(head, ())]
-    return _attested(pairs, en)
+    return Listed._make(map(np.append, _attested(pairs, en), vouched_for(ja, en, *own)))
+
+
+def vouched_for(ja: JapaneseInventory, en: EnglishInventory, *own: UserDictionary) -> Listed:
+    glosses = ((term, words.get(head, ())) for words in own if words for term, head in enumerate(ja.written))
+    return _attested([(term, gloss, 1.0) for term, found in glosses for gloss in found], en)
 
 
 def in_brackets(ja: JapaneseInventory, en: EnglishInventory) -> Listed:

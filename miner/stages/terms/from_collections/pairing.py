@@ -14,7 +14,13 @@ from taiyaku.miner.context.stage_context import StageContext
 from taiyaku.miner.stages.terms.entry import weights_of
 from taiyaku.miner.stages.terms.from_collections import links
 from taiyaku.miner.stages.terms.from_collections.company import Company, Correspondence
-from taiyaku.miner.stages.terms.from_collections.listed import NOTHING, Listed, in_brackets, in_dictionaries
+from taiyaku.miner.stages.terms.from_collections.listed import (
+    NOTHING,
+    Listed,
+    in_brackets,
+    in_dictionaries,
+    vouched_for,
+)
 from taiyaku.miner.stages.terms.from_collections.pieces import cut_terms, list_phrases
 from taiyaku.miner.stages.terms.from_collections.shapes import Shapes
 from taiyaku.miner.stages.terms.phrases.inventory import EnglishInventory, JapaneseInventory
@@ -73,9 +79,13 @@ class Pairing:
                 self._tables[name] = source(context, self._pieces, en)
                 progress.update()
             self._listed = {
-                "listed": in_dictionaries(ja, en, context.user_input.dictionary),
+                "listed": in_dictionaries(ja, en, context.user_input.dictionary, context.user_input.lessons),
                 "bracketed": in_brackets(ja, en),
             }
+            reviewed = links.of_whole_terms(
+                self._pieces, self._phrases, *vouched_for(ja, en, context.user_input.lessons), len(en.corpus.terms)
+            )
+            self._tables["dictionary"] = self._tables["dictionary"].maximum(reviewed)
             self._kin = links.by_kin(self._tables["dictionary"].maximum(self._tables["parts"]), en)
             progress.update()
             self.company = Company(context, ja, en, correspondence)

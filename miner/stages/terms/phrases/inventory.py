@@ -8,7 +8,7 @@ import numpy as np
 
 from taiyaku.indexer.text.corpus import Corpus
 from taiyaku.indexer.text.documents import Language
-from taiyaku.indexer.text.term_search import find_terms, key_parts, keys_of
+from taiyaku.indexer.text.term_search import TermFinder, key_parts, keys_of
 from taiyaku.indexer.text.token_sequence import TokenSequence
 from taiyaku.miner.stages.terms.phrases.canonical_form import CanonicalForms
 from taiyaku.miner.stages.terms.phrases.english import find_spans
@@ -67,7 +67,7 @@ class Inventory:
         self.step = len(corpus.tokens) // MAX_TOKENS + 1  # One document in so many is read.
         self.sentences = _distinct_sentences(corpus, self.step)
         if wanted and self.step > 1:
-            found = find_terms(corpus.vocabulary, corpus.tokens, corpus.sentence_starts, wanted, self.language)
+            found = TermFinder(corpus, self.language).find(wanted)
             places = found.first[ranks_within(found.terms, np.zeros(len(found.terms))) < MAX_WANTED]
             self.sentences = np.union1d(self.sentences, np.searchsorted(corpus.sentence_starts, places, "right") - 1)
         self.documents = corpus.documents_of(self.sentences)

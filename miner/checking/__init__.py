@@ -1,0 +1,1 @@
+"""Holding a text or a translation against a termbase."""

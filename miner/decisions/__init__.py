@@ -1,0 +1,1 @@
+"""What reviewers decide: the one thing in a workspace that cannot be rebuilt."""
