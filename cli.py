@@ -424,6 +424,7 @@ def export(
     ] = None,
     category: Category = None,
     min_score: Annotated[float | None, typer.Option(help="Only scores from this up.")] = None,
+    min_probability: Annotated[float | None, typer.Option(help="Only entries this likely to be right.")] = None,
     min_count: Annotated[
         int | None, typer.Option(help="Only entries seen this often. For DeepL, by default 3.")
     ] = None,
@@ -451,6 +452,7 @@ def export(
         "newness": newness,
         "status": status,
         "min_count": min_count,
+        "min_probability": min_probability,
         "core": core,
         "top": top,
     }

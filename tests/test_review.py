@@ -101,13 +101,13 @@ def test_filters_and_paging_skip_no_row(workspace, review, page):
     page.get_by_label("Any status").select_option("")
     page.get_by_label("Any kind").select_option("noun")
     page.get_by_label("Any category").select_option("科学")
-    page.get_by_label("Any score").select_option("0.5")
+    page.get_by_label("However likely").select_option("0.5")
     page.get_by_label("New or known").select_option("unlisted")
     wanted = [
         row
         for row in rows
         if (row["kind"], row["in_dictionary"]) == ("noun", "no")
-        and float(row["score"]) >= 0.5
+        and float(row["probability"]) >= 0.5
         and "科学/" in row["categories"]
     ]
     assert wanted

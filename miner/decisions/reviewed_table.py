@@ -6,9 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from xxhash import xxh3_64_hexdigest
-
 from taiyaku.indexer.languages.term_keys import term_key
+from taiyaku.miner.decisions.grouping import Grouping
 from taiyaku.miner.decisions.model import (
     MARKS,
     Decision,
@@ -16,7 +15,6 @@ from taiyaku.miner.decisions.model import (
     as_pair,
     entry_id,
     is_endorsed,
-    is_refused,
     pair_key,
 )
 from taiyaku.miner.workspace.registry import REVIEWABLE, Pair
@@ -25,10 +23,6 @@ from taiyaku.miner.workspace.tsv import LIST_SEPARATOR, Row
 # What decisions make of the rows that they touch: by the place of a mined row, or by id if there is none.
 # None stands for a row that has become part of another.
 Overlay = dict[int | str, Row | None]
-
-
-def concept_name(*terms: str) -> str:
-    return "c" + xxh3_64_hexdigest("\t".join(terms).encode())[:11]
 
 
 class ReviewedTable:
@@ -48,6 +42,15 @@ class ReviewedTable:
     def places(self) -> dict[str, int]:
         """Of the mined rows, by id."""
         return {entry_id(self.pair(row)): place for place, row in enumerate(self.mined)}
+
+    @cached_property
+    def by_term(self) -> dict[tuple[str, str], list[int]]:
+        """The same places, by each language and its term in lower case."""
+        places = defaultdict(list)
+        for place, row in enumerate(self.mined):
+            for side in self.sides:
+                places[side, row[side].casefold()].append(place)
+        return dict(places)
 
     @cached_property
     def _by_first_term(self) -> dict[str, list[int]]:
@@ -95,7 +98,7 @@ class ReviewedTable:
                 )
         overlay |= {place: self.inheriting(place, decision) for place, decision in heirs.items()}
         if overlay and self.subject != "categories":
-            _Grouping(self, ledger, overlay).settle()
+            Grouping(self, ledger, overlay).settle()
         return overlay
 
     def claims(self, standing: list[Decision]) -> tuple[dict[int, Decision], dict[int, Decision]]:
@@ -154,68 +157,3 @@ def _is_spelt_alike(first: Pair, second: Pair) -> bool:
         return term, re.sub(r"(?:ies|e?s|[ye])\b", "", translation).split()
 
     return shape(first) == shape(second)
-
-
-class _Grouping:
-    """Which concept each decided entry belongs to, and which of its terms is meant if it is forbidden."""
-
-    def __init__(self, table: ReviewedTable, ledger: Ledger, overlay: Overlay) -> None:
-        self._table = table
-        self._ledger = ledger
-        self._overlay = overlay
-        self._decided = {row["entry"]: row for row in overlay.values() if row}
-
-    def settle(self) -> None:
-        for row in self._decided.values():
-            if "concept" not in row:
-                row["concept"] = self._concept_by_spelling(row)
-        for row in self._decided.values():
-            if row["usage"] == "forbidden":
-                self._settle_forbidden(row)
-        joined = {entry: self._joined_concept(entry) for entry in self._decided}
-        for entry, concept in joined.items():
-            self._decided[entry]["concept"] = concept
-
-    def _concept_by_spelling(self, row: Row) -> str:
-        table = self._table
-        key = pair_key(table.subject, *table.pair(row))
-        alike = (table.mined[place].get("concept") for place in table.spellings(table.pair(row)))
-        return next(filter(None, alike), concept_name(*key))
-
-    @cached_property
-    def _sharing(self) -> dict[tuple[str, str], list[Row]]:
-        """The entries that may be used, by the language and the spelling of each of their terms."""
-        rows = defaultdict(list)
-        for row in self._table.rows(self._overlay):
-            if not is_refused(row.get("status"), row.get("usage")):
-                for side in self._table.sides:
-                    rows[side, row[side].casefold()].append(row)
-        return rows
-
-    def _settle_forbidden(self, row: Row) -> None:
-        """Of 交換レート = exchange rate, it is the term for which the glossary has a better one. It joins that concept."""
-        first, second = self._table.sides
-        options = [
-            (is_endorsed(rival.get("status"), rival.get("usage")), int(rival.get("count") or 0), side, rival)
-            for side, shared in ((second, first), (first, second))
-            if row["side"] in ("", side)
-            for rival in self._sharing.get((shared, row[shared].casefold()), ())
-        ]
-        row["forbids"] = row["side"]
-        if options:
-            *_, row["forbids"], better = max(options, key=lambda option: option[:2])
-            row["concept"] = better.get("concept") or self._concept_by_spelling(better)
-
-    def _joined_concept(self, entry: str) -> str:
-        decisions = self._ledger.decisions
-        visited: list[str] = []
-        while entry in decisions and decisions[entry].concept and entry not in visited:
-            visited.append(entry)
-            entry = self._ledger.survivor(decisions[entry].concept)
-        if entry in visited:  # Split off, or joined in a ring.
-            return concept_name(min(visited[visited.index(entry) :]), "apart")
-        if entry in self._decided:
-            return self._decided[entry]["concept"]
-        place = self._table.places.get(entry)
-        row = dict(zip(self._table.sides, as_pair(entry), strict=True)) if place is None else self._table.mined[place]
-        return row.get("concept") or self._concept_by_spelling(row)

@@ -80,16 +80,25 @@ def export(
     newness: str | Sequence[str] | None = None,
     status: str | Sequence[str] | None = None,
     min_count: int | None = None,
+    min_probability: float | None = None,
     core: bool = False,
     top: int | None = None,
 ) -> Export:
     """Writes a glossary, or with TMX the sentence pairs. Rejected entries never leave."""
     path = Path(out)
-    given(min_score=min_score, min_count=min_count)
+    given(min_score=min_score, min_count=min_count, min_probability=min_probability)
     if top is not None and top < 1:
         raise InputError(f"--top must be at least 1, not {top}")
     filters = Filters(
-        search, min_score, listed(kind), listed(category), listed(newness), listed(status), min_count, core
+        search,
+        min_score,
+        listed(kind),
+        listed(category),
+        listed(newness),
+        listed(status),
+        min_count,
+        min_probability,
+        core,
     )
     for name, values, allowed in (("newness", filters.newness, NEWNESS), ("status", filters.statuses, STATUSES)):
         for value in values:

@@ -28,6 +28,11 @@ def is_reviewed(row: Row) -> bool:
     return row.get("status") == "accepted" or bool(row.get("usage") and not row.get("status"))
 
 
+def probability_of(row: Row) -> float:
+    """In the glossaries from keyword lists, the score is one."""
+    return float(row.get("probability") or row.get("score") or 1)
+
+
 def count_of(row: Row) -> int:
     """A pivot pair is as well attested as its weaker link."""
     return min((int(row[name]) for name in ("count", "ja_count", "zh_count") if row.get(name)), default=0)
@@ -43,6 +48,7 @@ class Filters(msgspec.Struct, frozen=True):
     newness: tuple[str, ...] = ()
     statuses: tuple[str, ...] = ()
     min_count: int | None = None
+    min_probability: float | None = None
     core: bool = False
 
     def apply(self, rows: Sequence[Row]) -> Sequence[Row]:
@@ -52,6 +58,8 @@ class Filters(msgspec.Struct, frozen=True):
             rows = [row for row in rows if row.get("kind") in self.kinds]
         if self.min_score:  # An entry that the user added has no score or count, and passes.
             rows = [row for row in rows if float(row.get("score") or 1) >= self.min_score]
+        if self.min_probability:
+            rows = [row for row in rows if probability_of(row) >= self.min_probability]
         if self.min_count:
             rows = [row for row in rows if not row.get("score") or count_of(row) >= self.min_count]
         if self.core:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from taiyaku.indexer.languages.term_keys import term_key
 from taiyaku.miner.decisions.model import is_endorsed
-from taiyaku.miner.exporting.filters import count_of
+from taiyaku.miner.exporting.filters import count_of, probability_of
 from taiyaku.miner.workspace.registry import Pair
 from taiyaku.miner.workspace.tsv import Row
 
@@ -19,8 +19,7 @@ def is_vouched_for(row: Row) -> bool:
 
 
 def is_well_attested(row: Row, min_count: int | None) -> bool:
-    probability = float(row.get("probability") or row.get("score") or 0)
-    return is_vouched_for(row) or (probability >= MIN_PROBABILITY and count_of(row) >= (min_count or MIN_COUNT))
+    return is_vouched_for(row) or (probability_of(row) >= MIN_PROBABILITY and count_of(row) >= (min_count or MIN_COUNT))
 
 
 def dominant(rows: Sequence[Row], everything: Sequence[Row], sides: Pair) -> list[Row]:

@@ -63,7 +63,8 @@ class Evidence:
         ):
             begin, end = corpus.sentence_starts[sentence : sentence + 2]
             title = corpus.heading(int(corpus.documents_of(sentence)))
-            parts = corpus.text(begin, first), corpus.text(first, last), corpus.text(last, end)
+            term = corpus.text(first, last).lstrip()
+            parts = corpus.text(begin, last).removesuffix(term), term, corpus.text(last, end)
             lines.append(Line(*parts, title, self._translations.get((language, text), "")))
         return len(starts), lines
 

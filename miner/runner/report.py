@@ -22,8 +22,9 @@ LONG_COLUMNS = {
     f"{side}_{name}" for side in ("ja", "en") for name in ("example", "seen_as", "id", "source", "definition")
 }
 BLOCK = 500  # Rows.
-MAX_DETAILS = 3_500_000  # Bytes of a table's long columns, compressed.
-COMPRESSION = 4
+FIRST_ROWS = 2000
+MAX_DETAILS = 2_000_000  # Bytes of a table's long columns, compressed.
+COMPRESSION = 5
 SLOT = "\0tables\0"
 
 
@@ -35,33 +36,35 @@ def write_report(workspace: Workspace) -> Path:
     notes = [note for stage in current for note in records[stage].notes]
     if stale := [stage for stage in records if stage not in current and set(records[stage].files).intersection(SHOWN)]:
         notes.append(f"Out of date, and not shown: {', '.join(stale)}. Run their commands again.")
-    tables = {}
+    heads, tails = {}, {}
     for name in (name for stage in current for name in records[stage].files if name in SHOWN):
         with (workspace.results / name).open("rb") as stream:
-            tables[name] = _packed(list(islice(stream, MAX_ROWS + 1)))
+            header = stream.readline()
+            heads[name], tails[name] = _packed(header, list(islice(stream, MAX_ROWS)))
             if stream.readline():
                 notes.append(f"This page has the first {MAX_ROWS:,} rows of {name}; the file beside it has them all.")
-    before, _, after = render_page(workspace, "report", notes).rpartition(SLOT)
+    before, between, after = render_page(workspace, "report", notes).rsplit(SLOT, 2)
     with atomic_write(path) as draft, draft.open("wb") as stream:
-        stream.writelines([before.encode(), msgspec.json.encode(tables), after.encode()])  # Bytes become base64.
+        stream.writelines([before.encode(), msgspec.json.encode(heads), between.encode()])  # Bytes become base64.
+        stream.writelines([msgspec.json.encode(tails), after.encode()])
     return path
 
 
-def _packed(lines: list[bytes]) -> dict[str, object]:
-    """The short columns of all rows, and in blocks the long ones of the first, so that the page opens at once."""
-    header = lines[0].rstrip(b"\n").split(b"\t")
-    is_long = [column.decode() in LONG_COLUMNS for column in header]
+def _packed(header: bytes, lines: list[bytes]) -> tuple[dict[str, object], dict[str, object]]:
+    """What the page opens with, and what it reads meanwhile. Only the first rows keep their long columns."""
+    is_long = [column.decode() in LONG_COLUMNS for column in header[:-1].split(b"\t")]
     is_short = [not flag for flag in is_long]
 
     def pack(rows: list[bytes], wanted: list[bool]) -> bytes:
-        cut = (b"\t".join(compress(line[:-1].split(b"\t"), wanted)) for line in rows)
+        cut = (b"\t".join(compress(line[:-1].split(b"\t"), wanted)) for line in [header, *rows])
         return zlib.compress(b"\n".join([*cut, b""]), COMPRESSION)
 
-    blocks: list[bytes] = []
-    starts = range(1, len(lines) if any(is_long) else 0, BLOCK)
-    for start in takewhile(lambda _: sum(map(len, blocks)) < MAX_DETAILS, starts):
-        blocks.append(pack([lines[0], *lines[start : start + BLOCK]], is_long))
-    return {"size": len(lines) - 1, "rows": pack(lines, is_short), "details": blocks, "block": BLOCK}
+    details: list[bytes] = []
+    starts = range(0, len(lines) if any(is_long) else 0, BLOCK)
+    for start in takewhile(lambda _: sum(map(len, details)) < MAX_DETAILS, starts):
+        details.append(pack(lines[start : start + BLOCK], is_long))
+    first = {"size": len(lines), "block": BLOCK, "rows": pack(lines[:FIRST_ROWS], is_short), "details": details[:1]}
+    return first, {"rows": pack(lines[FIRST_ROWS:], is_short), "details": details[1:]}
 
 
 def templates() -> Environment:

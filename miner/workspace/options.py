@@ -14,6 +14,7 @@ RANGES = {
     "replicas": (0, 100),
     "days": (0, 36_500),
     "min_score": (0, 1),
+    "min_probability": (0, 1),
     "threshold": (0, 10**6),
     "steps": (1, 2),
     "min_count": (1, 10**9),

@@ -35,11 +35,8 @@ async function openTab(name, state = new URLSearchParams()) {
   for (const tab of document.querySelectorAll("nav button")) tab.setAttribute("aria-selected", tab.value === name);
   const offered = [...VIEWS[name].filters, ...(page.source.filters ?? [])].filter((filter) => FILTERS[filter].suits?.(rows) ?? true);
   const selects = offered.map((filter) => {
-    const { label, options, initial = "" } = FILTERS[filter];
-    const choices = options instanceof Function ? options(rows).map((value) => [value, value]) : Object.entries(options);
-    const select = element("select", { name: filter, "aria-label": label },
-      [["", label], ...choices].map(([value, text]) => element("option", { value }, text)));
-    select.value = state.get(filter) ?? initial;
+    const select = element("select", { name: filter, "aria-label": FILTERS[filter].label });
+    fillOptions(select, state.get(filter) ?? FILTERS[filter].initial ?? "");
     select.onchange = () => applyFilters();
     return select;
   });
@@ -48,6 +45,20 @@ async function openTab(name, state = new URLSearchParams()) {
   input.oninput = () => applyFilters();
   $("#filters").replaceChildren(input, ...selects, element("output", {}));
   await applyFilters(Math.max(PAGE, state.get("shown")), state);
+
+  const size = rows.length;
+  await page.source.loadRest?.(name);
+  if (page.name !== name || rows.length === size) return;
+  groupConcepts();
+  for (const select of selects) fillOptions(select, select.value || (state.get(select.name) ?? ""));
+  await applyFilters(Math.max(PAGE, page.rows.length));
+}
+
+function fillOptions(select, chosen) {
+  const { label, options } = FILTERS[select.name];
+  const choices = options instanceof Function ? options(page.all).map((value) => [value, value]) : Object.entries(options);
+  select.replaceChildren(...[["", label], ...choices].map(([value, text]) => element("option", { value }, text)));
+  select.value = choices.some(([value]) => value === chosen) ? chosen : "";
 }
 
 function groupConcepts() {

@@ -115,6 +115,11 @@ const FILTERS = {
     options: Object.fromEntries(["0.5", "0.6", "0.7", "0.8", "0.9"].map((value) => [value, `Score ${value} and up`])),
     test: (row, least) => Number(row.score ?? 1) >= Number(least),
   },
+  min_probability: {
+    label: "However likely",
+    options: Object.fromEntries(["0.5", "0.7", "0.9"].map((value) => [value, `${percent(value)} likely and up`])),
+    test: (row, least) => Number(row.probability ?? 1) >= Number(least),
+  },
   status: {
     label: "Any status",
     options: { undecided: "Undecided", accepted: "Accepted", rejected: "Rejected", preferred: "Preferred", forbidden: "Forbidden" },
@@ -148,7 +153,7 @@ const VIEWS = {
     legend: `“Likely” is the probability that the translation is right. Termhood is how far the authors treat it as a term of
       their field. The score, which sets the order, is the two multiplied, and a little less where no sentence pair shows the
       entry. The core is the best concepts, as many as one person can review; a search covers all the rest too.`,
-    filters: ["core", "kind", "category", "newness", "min_score"],
+    filters: ["core", "kind", "category", "newness", "min_probability"],
     columns: [
       ["Japanese", 16, (row) => [line(row.ja, "term", "ja"), row.reading !== row.ja && line(row.reading, "soft", "ja"), line(row.variants && `also ${list(row.variants).join("、")}`, "soft", "ja")]],
       ["English", 19, (row) => [line(row.en, "term"), row.kind && tag(row.kind), ...newness(row), conceptMates(row)]],

@@ -13,7 +13,7 @@ from scipy.sparse.csgraph import connected_components
 from taiyaku.indexer.dictionaries.jmdict import general_dictionary
 from taiyaku.indexer.languages.english import FUNCTION_WORDS
 from taiyaku.indexer.languages.term_keys import english_key
-from taiyaku.miner.decisions.reviewed_table import concept_name
+from taiyaku.miner.decisions.grouping import concept_name
 from taiyaku.miner.stages.terms.entry import SENTENCES, Entry
 from taiyaku.miner.stages.terms.glossary import Glossary
 from taiyaku.miner.stages.terms.phrases.japanese import KINDS, LOANWORD, NAME, UNTRANSLATED
