@@ -156,7 +156,7 @@ def main_options(
 
 @command
 def run(
-    ja: Annotated[Path | None, typer.Argument(help="The Japanese source.")] = None,
+    ja: Annotated[Path | None, typer.Argument(help="The Japanese source, or one that holds both languages.")] = None,
     en: Annotated[Path | None, typer.Argument(help="The English source.")] = None,
     method: Method = "default",
     days: Days = None,
@@ -165,7 +165,7 @@ def run(
     column: Column = None,
     **options: Any,
 ) -> None:
-    """Go from two sources to a glossary and a report.
+    """Go from documents to a glossary and a report.
 
     Without sources, it mines what the workspace already holds. Example: taiyaku run ja.jsonl en.jsonl
     """
@@ -177,7 +177,8 @@ def run(
     if any(result.placement.counts.values()) or result.placement.notes:
         print_counts(result.placement)
     for stage in (result.pairs, result.categories, result.terms):
-        print_counts(stage)
+        if stage.counts:
+            print_counts(stage)
     print_head(result.terms)
     print(f"\nResults are in {result.report.parent}. Open {result.report} in a browser.")
     print_cluster(miner.status(options["workspace"]))
@@ -256,7 +257,9 @@ def terms(
     wanted: Annotated[
         Path | None, typer.Option("--for", help="Look up the terms in this file, in either language.")
     ] = None,
-    aligned: Annotated[Path | None, typer.Option(help="Mine this TMX, XLIFF or two-column table instead.")] = None,
+    aligned: Annotated[
+        Path | None, typer.Option(help="Mine this TMX, XLIFF, PO, table or folder of them instead.")
+    ] = None,
     pairs: Annotated[Path | None, typer.Option(help="Mine the document pairs whose ids this table lists.")] = None,
     steps: Annotated[int | None, typer.Option(help="Paper method: 1 stops at χ² over documents.")] = None,
     encoder: EncoderOption = None,

@@ -9,6 +9,14 @@ class InputError(TaiyakuError):
     """A file or an option is wrong."""
 
 
+class Unreadable(InputError):
+    """In a folder, such a file is skipped and named."""
+
+
+class WrongLanguage(InputError):
+    """A source has nothing in the language that it was given for."""
+
+
 class WorkspaceError(TaiyakuError):
     """The workspace is missing, busy, damaged or not taiyaku's."""
 

@@ -10,11 +10,11 @@ from helpers import JA, KEYWORDS
 
 from taiyaku import miner
 from taiyaku.indexer.languages import english
+from taiyaku.indexer.readers.articles.layout import unwrap
 from taiyaku.indexer.readers.dates import date_in_name, iso, read_days
 from taiyaku.indexer.readers.dictionaries import read_dictionary
 from taiyaku.indexer.readers.keyword_lists import read_keyword_lists, split_cells
 from taiyaku.indexer.readers.labels import read_labels
-from taiyaku.indexer.readers.layout import unwrap
 from taiyaku.indexer.readers.sources import read_documents
 from taiyaku.indexer.text.analysis import analyse_texts
 

@@ -6,8 +6,13 @@ from collections.abc import Collection, Mapping, Sequence
 
 HEAD_ROWS = 20
 LANGUAGE_COLUMNS = {
-    "ja": "ja jp jajp jpn japanese 日本語 和文 日文 日".split(),
-    "en": "en enus engb eng english 英語 英文 英訳 英".split(),
+    "ja": "ja jp jajp jpn japanese japanesejapan 日本語 日本語日本 和文 日文 日".split(),
+    "en": [
+        *"eng 英文 英訳 英".split(),
+        *(f"en{region}" for region in ("", "us", "gb", "uk", "au", "ca", "nz", "in")),
+        *(f"english{region}" for region in ("", "us", "uk", "unitedstates", "unitedkingdom", "australia", "canada")),
+        *(f"英語{region}" for region in ("", "米国", "英国", "アメリカ", "イギリス")),
+    ],
     "zh": "zh zhcn zhtw zhhans zhhant cn chinese 中国語 中文 中".split(),
 }
 # "Keywords (Japanese)", 和文キーワード, "English term" and "ja_id" all name a language's column.

@@ -10,16 +10,16 @@ from pathlib import Path
 import msgspec
 
 from taiyaku.indexer.errors import InputError
-from taiyaku.indexer.languages.scripts import one_line, usual_width
+from taiyaku.indexer.languages.scripts import normalise, one_line
 from taiyaku.indexer.readers.headers import (
     LANGUAGE_COLUMNS,
     language_named,
     named_columns,
 )
 from taiyaku.indexer.readers.jsonl import read_objects
-from taiyaku.indexer.readers.tables import TABLES, rows_under, sheets, take_header
+from taiyaku.indexer.readers.tables import TABLES, hidden_sheets, rows_under, sheets, take_header
 from taiyaku.indexer.readers.text import kind_of
-from taiyaku.indexer.storage.folders import files_of
+from taiyaku.indexer.storage.folders import walk
 
 MAX_KEYWORDS = 200
 MAX_KEYWORD_LENGTH = 500
@@ -44,10 +44,18 @@ class KeywordList(msgspec.Struct, array_like=True, gc=False):
     abstract: str  # In English.
 
 
-def read_keyword_lists(path: Path, encoding: str | None = None) -> Iterator[tuple[str, KeywordList]]:
-    """Each record with its place, from a file or from the files of a folder."""
+def read_keyword_lists(
+    path: Path, skipped: list[str], encoding: str | None = None
+) -> Iterator[tuple[str, KeywordList]]:
+    """Each record with its place, from a file or from the files of a folder. Those not read are added to `skipped`."""
     readers = dict.fromkeys((".xml", ".nxml"), _jats) | dict.fromkeys((".jsonl", ".ndjson", ".json"), _json)
-    files = [file for file in files_of(path) if file == path or kind_of(file) in (*readers, *TABLES)]
+    files = []
+    for file, reason in walk(path) if path.is_dir() else [(path, "")]:
+        if reason or (file != path and kind_of(file) not in (*readers, *TABLES)):
+            skipped.append(f"{file}: {reason or 'files of this type are not read'}")
+        else:
+            files.append(file)
+            skipped += [f"{file}, sheet {sheet}: it is hidden" for sheet in hidden_sheets(file)]
     records = chain.from_iterable(readers.get(kind_of(file), _table)(file, encoding) for file in files)
     for place, record in records:
         for language, keywords in record.keywords.items():
@@ -57,6 +65,8 @@ def read_keyword_lists(path: Path, encoding: str | None = None) -> Iterator[tupl
                     f"{place}: the {language} list of {record.id!r} is too long. The limits are {MAX_KEYWORDS} keywords, "
                     f"{MAX_KEYWORD_LENGTH} characters a keyword and {MAX_LIST_LENGTH:,} a list"
                 )
+            if normalise(text) != text:
+                keywords = list(map(normalise, keywords))
             record.keywords[language] = list(dict.fromkeys(filter(None, map(" ".join, map(str.split, keywords)))))
         yield place, record
 
@@ -83,7 +93,7 @@ def split_cells(cells: Mapping[str, str]) -> dict[str, list[str]]:
         )
         return not is_settled, sum(rank for rank, _ in choice)
 
-    best = min(product(*(list(enumerate(readings(usual_width(cell)))) for cell in cells.values())), key=doubt)
+    best = min(product(*(list(enumerate(readings(normalise(cell)))) for cell in cells.values())), key=doubt)
     return {language: keywords for language, (_, keywords) in zip(cells, best, strict=True)}
 
 

@@ -2,11 +2,11 @@
 
 import re
 import reprlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from taiyaku.indexer.errors import InputError
-from taiyaku.indexer.languages.scripts import one_line, usual_width
+from taiyaku.indexer.languages.scripts import normalise, one_line
 from taiyaku.indexer.readers.headers import plain_name
 from taiyaku.indexer.readers.tables import cell_text
 from taiyaku.indexer.text.documents import Document
@@ -37,6 +37,13 @@ def recognise(names: tuple[str, ...], columns: Columns = ()) -> dict[str, str]:
         if field not in found and (name := next(free, None)):
             found[field] = name
     return found
+
+
+def require(columns: Columns, names: Sequence[str], place: str) -> None:
+    """A column that the user named has to be there."""
+    for field, name in columns:
+        if plain_name(name) not in map(plain_name, names):
+            raise InputError(f"{place}: there is no column {name!r} for the {field}; it has {', '.join(names[:20])}")
 
 
 def to_document(record: Mapping[str, object], place: str, default_id: str, columns: Columns = ()) -> Document:
@@ -73,4 +80,4 @@ def category_paths(value: object, place: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=65_536)
 def category_path(category: str) -> str:
-    return "/".join(filter(None, map(one_line, re.split("[/／]", usual_width(category)))))
+    return "/".join(filter(None, map(one_line, re.split("[/／]", normalise(category)))))

@@ -4,13 +4,18 @@ import csv
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from taiyaku.indexer.errors import InputError
 from taiyaku.indexer.readers.archives import check_expansion
 from taiyaku.indexer.readers.headers import HEAD_ROWS
 from taiyaku.indexer.readers.text import MAX_LINE, numbered_lines
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet, CalamineWorkbook
 
 DELIMITERS = "\t,;|"
 SAMPLE_LINES = 200
@@ -20,24 +25,48 @@ TABLES = (".csv", ".tsv", ".tab", *SPREADSHEETS)
 Rows = Iterator[tuple[int, list[str]]]  # Each row that is not empty, with the line it starts on.
 
 
-def sheets(path: Path, encoding: str | None = None) -> Iterator[tuple[str, Rows]]:
+def sheets(path: Path, encoding: str | None = None, hidden: bool = False) -> Iterator[tuple[str, Rows]]:
     """Each table of a file, with its name. Delimited text has one, without a name."""
     if path.suffix.lower() not in SPREADSHEETS:
         yield "", _delimited_rows(path, encoding)
         return
+    passed_over = () if hidden else hidden_sheets(path)
+    with _workbook(path) as book:
+        for name in book.sheet_names:
+            if name not in passed_over and (rows := _sheet_rows(book.get_sheet_by_name(name))):
+                yield name, iter(rows)
+
+
+def hidden_sheets(path: Path) -> list[str]:
+    if path.suffix.lower() not in SPREADSHEETS:
+        return []
+    from python_calamine import SheetVisibleEnum
+
+    with _workbook(path) as book:
+        return [sheet.name for sheet in book.sheets_metadata if sheet.visible != SheetVisibleEnum.Visible]
+
+
+@contextmanager
+def _workbook(path: Path) -> Iterator["CalamineWorkbook"]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     check_expansion(path)
     try:
         with CalamineWorkbook.from_path(path) as book:
-            for name in book.sheet_names:
-                values = book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
-                if rows := [
-                    (line, cells) for line, row in enumerate(values, 1) if any(cells := list(map(cell_text, row)))
-                ]:
-                    yield name, iter(rows)
+            yield book
     except CalamineError as error:
         raise InputError(f"{path}: this is not a spreadsheet that can be read ({error})") from None
+
+
+def _sheet_rows(sheet: "CalamineSheet") -> list[tuple[int, list[str]]]:
+    """A cell that is merged down over rows belongs to each that has anything else."""
+    rows = [list(map(cell_text, row)) for row in sheet.to_python(skip_empty_area=False)]
+    filled = list(map(any, rows))
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
+        for row in rows[top + 1 : bottom + 1]:
+            if column < len(row):
+                row[column] = rows[top][column]
+    return [(line, cells) for line, cells in enumerate(rows, 1) if filled[line - 1]]
 
 
 def table_rows(path: Path, encoding: str | None = None) -> Rows:
@@ -83,7 +112,7 @@ def _delimited_rows(path: Path, encoding: str | None) -> Rows:
     head = list(islice(lines, SAMPLE_LINES))
     delimiter = delimiter_of(head)
     # Tab-separated files are often written without quoting, where a quotation mark is just a character.
-    quoted = delimiter != "\t" or _quotes_balance(path, encoding)
+    quoted = delimiter != "\t" or _is_quoted(path, encoding)
     reader = csv.reader(
         chain(head, lines), delimiter=delimiter, strict=True, quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     )
@@ -109,10 +138,18 @@ def _regularity(lines: list[str], delimiter: str) -> int:
     return max(widths.values(), default=0)
 
 
-def _quotes_balance(path: Path, encoding: str | None) -> bool:
+def _is_quoted(path: Path, encoding: str | None) -> bool:
+    """Not if the marks fail to pair up, nor if they would join lines that are whole rows by themselves."""
+    tabs = set()
+
+    def lines() -> Iterator[str]:
+        for _, line in numbered_lines(path, encoding):
+            tabs.add(line.count("\t") if line.strip() else None)
+            yield line
+
+    reader = csv.reader(lines(), delimiter="\t", strict=True)
     try:
-        for _ in csv.reader((line for _, line in numbered_lines(path, encoding)), delimiter="\t", strict=True):
-            pass
+        rows = sum(1 for _ in reader)
     except csv.Error:
         return False
-    return True
+    return rows == reader.line_num or len(tabs - {None}) > 1 or 0 in tabs

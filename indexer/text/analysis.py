@@ -3,15 +3,20 @@
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
+from pathlib import Path
 
-from taiyaku.indexer.errors import InputError
+import msgspec
+
+from taiyaku.indexer.errors import InputError, WrongLanguage
+from taiyaku.indexer.languages.identification import Spoken
 from taiyaku.indexer.languages.scripts import JAPANESE_SCRIPT
 from taiyaku.indexer.languages.words import Tokenised
 from taiyaku.indexer.progress import bar
 from taiyaku.indexer.readers.dates import UNDATED, read_days
 from taiyaku.indexer.text.corpus import Catalogue, Corpus
-from taiyaku.indexer.text.documents import LANGUAGE_NAMES, Document, Language, Skipped, other
+from taiyaku.indexer.text.documents import LANGUAGE_NAMES, Document, Found, Known, Language, Skipped, other
+from taiyaku.indexer.text.passages import part
 from taiyaku.indexer.text.tokeniser import tokenise, warm_up
 from taiyaku.indexer.workers import map_in_processes
 from taiyaku.models.parallel import blocks, jobs
@@ -21,47 +26,63 @@ Batch = list[tuple[Language, str]]
 FIRST_BATCH = {"ja": 60_000, "en": 400_000}  # Characters.
 MAX_GROWTH = 8
 SMALL_SOURCE = {"ja": 1_500_000, "en": 20_000_000}
-LANGUAGE_SAMPLE = 500
+OTHERS = "others.json"
 
 
 class SourceAnalysis:
-    """Reads and analyses one source. `skipped` lists the documents left out, each with its reason."""
+    """Reads and analyses one source. `skipped` lists the documents left out, each with its reason.
+
+    `others` holds the source's text in the other language.
+    """
 
     def __init__(self, name: str, language: Language) -> None:
         self.name = name
         self.language: Language = language
         self.skipped: list[str] = []
+        self.others: list[Document] = []
+        self._foreign = 0
+        self._has_own = False
         self._places: dict[str, str] = {}
         self._dates: list[str] = []
         self._catalogue = Catalogue([], [], [])
 
-    def analyse(self, documents: Iterable[Document | Skipped]) -> Corpus:
-        batches = self._batches(self._checked(self._readable(documents)))
-        corpus = Corpus.assemble(tokenise_all(batches, self.language), self._catalogue)
-        if not len(corpus):
-            raise InputError(". ".join([f"{self.name}: there is no document with any text", *self.skipped[:3]]))
+    def analyse(self, found: Iterable[Found]) -> Corpus:
+        corpus = Corpus.assemble(tokenise_all(self._batches(self._own(found)), self.language), self._catalogue)
+        if not len(corpus) or (self._foreign and not self._has_own):
+            raise (WrongLanguage if self._foreign else InputError)(self._why_empty())
         self._catalogue.days.extend(read_days(self._dates, list(self._places.values())))
         return corpus
 
-    def _readable(self, found: Iterable[Document | Skipped]) -> Iterator[Document]:
+    def _why_empty(self) -> str:
+        problem = "there is no document with any text"
+        if self._foreign:
+            problem = f"the text is not {LANGUAGE_NAMES[self.language]}"
+        if self.others:
+            problem += f" but {LANGUAGE_NAMES[other(self.language)]}. `run` takes the Japanese source first, then the English one"
+        return ". ".join([f"{self.name}: {problem}", *self.skipped[:3]])
+
+    def _own(self, found: Iterable[Found]) -> Iterator[Document]:
         for item in found:
             if isinstance(item, Skipped):
                 self.skipped.append(item.reason)
+            elif isinstance(item, Known):
+                yield from self._sorted({item.language: item.document})
             elif not item.text and not item.title:
                 self.skipped.append(f"{item.place}: no text")
             else:
-                yield item
+                yield from self._sorted(part(item, self.language))
 
-    def _checked(self, documents: Iterator[Document]) -> Iterator[Document]:
-        sample = list(islice(documents, LANGUAGE_SAMPLE))
-        texts = [text for document in sample if (text := (document.title + document.text)[:2000])]
-        japanese = sum(len(JAPANESE_SCRIPT.findall(text)) > len(text) / 8 for text in texts)
-        if texts and (japanese < len(texts) / 10 if self.language == "ja" else japanese > len(texts) / 2):
-            raise InputError(
-                f"{self.name}: the text is not {LANGUAGE_NAMES[self.language]}: {japanese} of the first {len(texts)} "
-                "documents are in Japanese script. `run` takes the Japanese source first, then the English one"
-            )
-        return chain(sample, documents)
+    def _sorted(self, parts: dict[Spoken, Document]) -> Iterator[Document]:
+        for language, document in parts.items():
+            self._foreign += language != self.language
+            if language == "other":
+                size = len(document.title) + len(document.text)
+                self.skipped.append(f"{document.place}: {size:,} characters are neither Japanese nor English")
+            elif language != self.language:
+                self.others.append(document)
+            else:
+                self._has_own = self._has_own or _shows(self.language, document)
+                yield document
 
     def _batches(self, documents: Iterator[Document]) -> Iterator[Batch]:
         batch: Batch = []
@@ -88,6 +109,20 @@ class SourceAnalysis:
         self._catalogue.categories.append(document.categories)
 
 
+def _shows(language: Language, document: Document) -> bool:
+    return language == "en" or bool(JAPANESE_SCRIPT.search(document.title + document.text))
+
+
+def save_others(folder: Path, documents: list[Document]) -> None:
+    if documents:
+        (folder / OTHERS).write_bytes(msgspec.json.encode(documents))
+
+
+def load_others(folder: Path) -> list[Document]:
+    path = folder / OTHERS
+    return msgspec.json.decode(path.read_bytes(), type=list[Document]) if path.exists() else []
+
+
 def tokenise_all(batches: Iterator[Batch], language: Language) -> Iterator[Tokenised]:
     """A source too small to repay worker processes is tokenised here."""
     work = partial(tokenise, job=uuid.uuid4().hex)
@@ -107,7 +142,8 @@ def analyse_texts(language: Language, texts: Sequence[str], ids: list[str] | Non
     """Bare texts, such as queries, segments and keywords, a document each."""
     step = max(1, FIRST_BATCH[language] * len(texts) // (sum(map(len, texts)) + 30 * len(texts) + 1))
     batches = (
-        [(language, part) for text in texts[block] for part in ("", text, "")] for block in blocks(len(texts), step)
+        [(language, passage) for text in texts[block] for passage in ("", text, "")]
+        for block in blocks(len(texts), step)
     )
     catalogue = Catalogue(ids or [""] * len(texts), [UNDATED] * len(texts), [()] * len(texts))
     return Corpus.assemble(tokenise_all(batches, language), catalogue)

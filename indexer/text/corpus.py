@@ -13,7 +13,7 @@ import numpy as np
 from msgspec.structs import astuple
 from scipy import sparse
 
-from taiyaku.indexer.languages.scripts import one_line
+from taiyaku.indexer.languages.scripts import JAPANESE_SCRIPT, one_line
 from taiyaku.indexer.languages.words import Tokenised, Word
 from taiyaku.indexer.readers.dates import iso
 from taiyaku.indexer.storage.arrays import load_array, save_arrays
@@ -178,6 +178,15 @@ class Corpus:
 
         empty = sparse.csr_array((0, width), dtype=np.float32)
         return sparse.vstack([empty, *map_blocks(count, len(first), 4096)], format="csr")
+
+    @cached_property
+    def _is_japanese(self) -> Flags:
+        return np.array([bool(JAPANESE_SCRIPT.search(surface)) for surface in self.vocabulary.surfaces], bool)
+
+    def has_japanese(self, first: Ints, last: Ints) -> Flags:
+        """For each of the token ranges first[i]:last[i]."""
+        before = starts_of(self._is_japanese[self.tokens[spread(first, last)]])
+        return np.asarray(np.diff(before[starts_of(last - first)]) > 0)
 
     def sentence_range(self, documents: Ints, first: int = TITLE, last: int = BODY) -> tuple[Ints, Ints]:
         """The sentences from passage `first` to passage `last` of each document."""

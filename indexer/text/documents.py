@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 Language = Literal["ja", "en"]
 LANGUAGES: tuple[Language, Language] = ("ja", "en")
 LANGUAGE_NAMES = {"ja": "Japanese", "en": "English", "zh": "Chinese"}
+LINK = "¶"  # In an id, it says that the other language's document with this id is the translation.
 
 
 def other(language: Language) -> Language:
@@ -21,10 +22,20 @@ class Document(NamedTuple):
     place: str  # The file and line, for messages.
 
 
+class Known(NamedTuple):
+    """A document whose file says which language it is in."""
+
+    language: Language
+    document: Document
+
+
 class Skipped(NamedTuple):
     """A part of a source that gives no document."""
 
     reason: str  # With its file.
+
+
+Found = Document | Known | Skipped
 
 
 def lineage(category: str) -> list[str]:

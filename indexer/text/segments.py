@@ -4,18 +4,19 @@ from pathlib import Path
 
 from taiyaku.indexer.text.analysis import analyse_texts
 from taiyaku.indexer.text.corpus import Corpus
-from taiyaku.indexer.text.documents import LANGUAGES
+from taiyaku.indexer.text.documents import LINK
 
 
-def analyse_segments(path: Path, encoding: str | None) -> tuple[Corpus, Corpus, int]:
-    """Also how many segments lack one side, and were left out."""
-    from taiyaku.indexer.readers.aligned import read_segments
+def analyse_segments(path: Path, encoding: str | None) -> tuple[Corpus, Corpus, list[str]]:
+    """Also notes on what was left out."""
+    from taiyaku.indexer.readers.translations.files import read_segments
 
-    segments = read_segments(path, encoding)
-    numbers = [number for number, segment in enumerate(segments) if all(segment)]
-    ids = [f"{path.name}:{number + 1}" for number in numbers]
-    ja, en = (
-        analyse_texts(language, [segments[number][side] for number in numbers], ids)
-        for side, language in enumerate(LANGUAGES)
-    )
-    return ja, en, len(segments) - len(ids)
+    segments, skipped = read_segments(path, encoding)
+    whole = [segment for segment in segments if segment.ja and segment.en]
+    ids = [segment.id.replace(LINK, ":") for segment in whole]
+    ja = analyse_texts("ja", [segment.ja for segment in whole], ids)
+    en = analyse_texts("en", [segment.en for segment in whole], ids)
+    notes = [f"Skipped {reason}" for reason in skipped]
+    if lacking := len(segments) - len(whole):
+        notes.append(f"Segments skipped for lack of one side: {lacking:,}.")
+    return ja, en, notes

@@ -4,6 +4,7 @@ import re
 import uuid
 from array import array
 from collections.abc import Sequence
+from string import ascii_uppercase
 from threading import local
 from typing import Any
 
@@ -11,18 +12,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from taiyaku.indexer.languages import english, japanese
-from taiyaku.indexer.languages.scripts import usual_width
+from taiyaku.indexer.languages.scripts import JAPANESE_SCRIPT, normalise
 from taiyaku.indexer.languages.words import Tokenised, Word
 from taiyaku.indexer.text.documents import Language
 from taiyaku.models.arrays import Ints, spread, starts_of
 
 MAX_SENTENCE = 200  # Words. Longer stretches are cut, which bounds the cost of aligning them.
-TERMINALS = frozenset("。．！？.!?")
+FULL_STOPS = frozenset("。．！？‼⁇⁈⁉")
+TERMINALS = FULL_STOPS | set(".!?")
 CLOSERS = frozenset("」』）】)]”’\"'")
-ABBREVIATION = re.compile(
-    r"[A-Z]|Mrs?|Ms|Dr|Prof|St|Mt|No|Vol|Jr|Sr|Inc|Co|Corp|Ltd|Gen|Sen|Rep|Gov|Rev|Fig|vs|e\.g|i\.e"
-)
-TERMINAL, FULL_STOP, CLOSER, OPENER, ABBREVIATED, NEW_LINE = (1 << bit for bit in range(6))
+ABBREVIATIONS = frozenset(
+    """Mr Mrs Ms Messrs Dr Prof St Mt Jr Sr Gen Sen Rep Gov Rev Lt Col Sgt Capt Hon Inc Co Corp Ltd Bros Dept Univ
+    No Nos Vol Vols Fig Figs Eq Eqs Ref Refs Sec Sect Ch Chap Art Ver p pp para fig eq ref vol
+    Jan Feb Mar Apr Jun Jul Aug Sep Sept Oct Nov Dec vs v e.g i.e al cf ca approx resp viz incl esp""".split()
+) | set(ascii_uppercase)
+TERMINAL, FULL_STOP, CLOSER, OPENER, ABBREVIATED, NEW_LINE, JAPANESE = (1 << bit for bit in range(7))
 SPACE_AFTER_SPACE = re.compile(r" (?<=\s )")
 LONE_SPACE = re.compile(r" (?<=\S )")
 MAX_REMEMBERED = 600_000  # Chunks.
@@ -82,7 +86,7 @@ class Tokeniser(dict[Any, int]):
         chunks: list[int] = []
         text_starts = [0]
         for language, written in texts:
-            if text := written and usual_width(written).replace("\r\n", "\n").replace("\r", "\n").strip():
+            if text := written and _with_plain_breaks(normalise(written)).strip():
                 chunks += self._japanese(text) if language == "ja" else map(self.__getitem__, _chunks(text))
             text_starts.append(len(chunks))
         numbers = np.array(chunks, np.int32)
@@ -116,6 +120,12 @@ class Tokeniser(dict[Any, int]):
         return self[key]
 
 
+def _with_plain_breaks(text: str) -> str:
+    for line_break in ("\r\n", "\r", "\v", "\f", "\x85", "\u2028", "\u2029"):
+        text = text.replace(line_break, "\n")
+    return text
+
+
 def _chunks(text: str) -> list[Any]:
     """Each stands for a space and itself, except the first, which a tuple marks. Other white space stays inside."""
     chunks: list[Any] = LONE_SPACE.split(text) if SPACE_AFTER_SPACE.search(text) else text.split(" ")
@@ -127,11 +137,12 @@ def _role(surface: str) -> int:
     word = surface.strip()
     roles = {
         TERMINAL: word in TERMINALS,
-        FULL_STOP: word in ("。", "！", "？"),
+        FULL_STOP: word in FULL_STOPS,
         CLOSER: surface in CLOSERS,
         OPENER: surface[:1].isspace() and not word[:1].islower(),
-        ABBREVIATED: len(word) < 5 and bool(ABBREVIATION.fullmatch(word)),
+        ABBREVIATED: word in ABBREVIATIONS,
         NEW_LINE: "\n" in surface,
+        JAPANESE: bool(JAPANESE_SCRIPT.search(word)),
     }
     return sum(role for role, applies in roles.items() if applies)
 
@@ -143,7 +154,9 @@ def _sentence_starts(roles: NDArray[np.uint8], text_starts: Ints) -> Ints:
         """Whether the word `back` places before each token has the role."""
         return np.asarray(padded[2 - back : len(padded) - back] & role > 0)
 
-    after_full_stop = where(FULL_STOP, 1) & ~where(CLOSER | TERMINAL)
+    is_initial = where(ABBREVIATED, 2) & where(ABBREVIATED)  # Ｕ．Ｓ．
+    after_full_stop = where(FULL_STOP, 1) & ~where(CLOSER | TERMINAL) & ~is_initial
+    after_full_stop |= where(JAPANESE, 2) & where(TERMINAL, 1) & where(JAPANESE)  # Japanese needs no space after a dot.
     after_period = (where(TERMINAL, 1) & ~where(ABBREVIATED, 2)) | (where(TERMINAL, 2) & where(CLOSER, 1))
     begins = np.append(where(NEW_LINE) | after_full_stop | after_period & where(OPENER), True)
     begins[text_starts] = True

@@ -63,20 +63,37 @@ class SentencePairs(NamedTuple):
         return list(zip(ja.tolist(), en.tolist(), strict=True))
 
 
+class Stretches(NamedTuple):
+    """Pairs of sentence ranges that may translate each other: whole documents, or parts of long ones."""
+
+    ja_first: Ints
+    ja_last: Ints
+    en_first: Ints
+    en_last: Ints
+
+    @classmethod
+    def of_documents(cls, context: StageContext, ja: Ints, en: Ints) -> Self:
+        return cls(*context.ja.sentence_range(ja), *context.en.sentence_range(en))
+
+
 def pair_sentences(context: StageContext, ja_documents: Ints, en_documents: Ints) -> SentencePairs:
-    if not len(ja_documents):
-        return SentencePairs(ja_documents, ja_documents, en_documents, en_documents, np.empty(0))
+    return pair_within(context, Stretches.of_documents(context, ja_documents, en_documents))
+
+
+def pair_within(context: StageContext, stretches: Stretches, step: int = BLOCK) -> SentencePairs:
+    count = len(stretches.ja_first)
+    if not count:
+        return SentencePairs(*stretches, np.empty(0))
     context.space  # noqa: B018 (built once, before the threads need it)
-    parts = map_blocks(lambda block: _pair(context, ja_documents[block], en_documents[block]), len(ja_documents), BLOCK)
-    steps = -(-len(ja_documents) // BLOCK)
+    parts = map_blocks(lambda block: _pair(context, Stretches._make(side[block] for side in stretches)), count, step)
+    steps = -(-count // step)
     return SentencePairs(*map(np.concatenate, zip(*track(parts, "Pairing sentences", steps, "blocks"), strict=True)))
 
 
 class _Sentences:
-    """The sentences of some documents, numbered from 0."""
+    """The sentences of some stretches, numbered from 0."""
 
-    def __init__(self, corpus: Corpus, documents: Ints) -> None:
-        first, last = corpus.sentence_range(documents)
+    def __init__(self, corpus: Corpus, first: Ints, last: Ints) -> None:
         self.numbers = spread(first, last)
         self.starts = starts_of(last - first)
         self.documents = owners(self.starts)
@@ -95,9 +112,10 @@ class _Sentences:
 class SentenceCandidates:
     """Every two sentences of the same pair of documents that have enough in common, and what speaks for them."""
 
-    def __init__(self, context: StageContext, ja_documents: Ints, en_documents: Ints) -> None:
+    def __init__(self, context: StageContext, stretches: Stretches) -> None:
         space = context.space
-        self.ja_side, self.en_side = _Sentences(context.ja, ja_documents), _Sentences(context.en, en_documents)
+        self.ja_side = _Sentences(context.ja, stretches.ja_first, stretches.ja_last)
+        self.en_side = _Sentences(context.en, stretches.en_first, stretches.en_last)
         self.ja_counts = context.translation.count_units(*self.ja_side.tokens)
         self.en_counts = context.en.count_terms(*self.en_side.tokens)
         self.ja_vectors = space.source_vectors(self.ja_counts)
@@ -128,9 +146,9 @@ class SentenceCandidates:
         return compete(self.ja, self.en, logits + weigh({"in_order": agreement}, weights))
 
 
-def _pair(context: StageContext, ja_documents: Ints, en_documents: Ints) -> SentencePairs:
+def _pair(context: StageContext, stretches: Stretches) -> SentencePairs:
     space = context.space
-    found = SentenceCandidates(context, ja_documents, en_documents)
+    found = SentenceCandidates(context, stretches)
     ja_side, en_side = found.ja_side, found.en_side
     ja, en = found.ja, found.en
     odds = found.odds(fits(__package__)["sentence"].weights)
@@ -138,6 +156,9 @@ def _pair(context: StageContext, ja_documents: Ints, en_documents: Ints) -> Sent
     best &= odds == maximum_within(en, odds, len(en_side.numbers), -99)[en]
     kept = _first_of_each(en, _first_of_each(ja, np.flatnonzero(best)))
     loose = _loose(ja_side.documents[ja], ja, found.cosines, kept, (odds > 0) & ~found.titles)
+    # Code, and English that was left as it is, match themselves and translate nothing.
+    is_japanese = context.ja.has_japanese(*ja_side.tokens)[ja]
+    kept, loose = kept[is_japanese[kept]], loose[is_japanese[loose]]
     ja_loose, en_loose = ja_side.numbers[ja[loose]], en_side.numbers[en[loose]]
     extra = [ja_loose, ja_loose + 1, en_loose, en_loose + 1, np.zeros(len(loose))]
     ja = ja[kept]

@@ -13,7 +13,7 @@ from taiyaku.indexer.text.documents import LANGUAGES, Language
 from taiyaku.miner.runner.report import write_report
 from taiyaku.miner.runner.session import Session
 from taiyaku.miner.workspace import memory
-from taiyaku.miner.workspace.document_sources import analyse_both, analyse_source, merged
+from taiyaku.miner.workspace.document_sources import analyse_for_run, analyse_source, merged
 from taiyaku.miner.workspace.folder import DEFAULT, Location, Workspace
 from taiyaku.miner.workspace.freshness import has_changed, is_current
 from taiyaku.miner.workspace.manifest import SourceRecord
@@ -51,18 +51,21 @@ def run(
     columns: Mapping[str, str] | None = None,
     **options: Unpack[Options],
 ) -> RunResult:
-    """Every step from two sources to a glossary. They replace those of an earlier `run`; those from `index` stay."""
-    if (ja is None) != (en is None):
-        raise InputError("`run` takes a Japanese and an English source, or neither to mine what is already indexed")
+    """Every step from sources to a glossary. They replace those of an earlier `run`; those from `index` stay.
+
+    One source may hold both languages. If it holds only one, the result is that language's own terms.
+    """
     settings = for_method(method, {}, days=days)
     term_settings = for_method(method, {}, encoder=_encoder(encoder, method))
-    with Session.start(options, create=ja is not None) as session:
+    with Session.start(options, create=ja is not None or en is not None) as session:
         workspace = session.workspace
         sources = None
-        if ja is not None and en is not None:
-            added = analyse_both(workspace, _stored(session, ja), _stored(session, en), _reading(encoding, columns))
+        if locations := [_stored(session, source) for source in (ja, en) if source is not None]:
+            added = analyse_for_run(workspace, locations, _reading(encoding, columns))
             sources = merged([source for source in workspace.manifest.sources if source.added_by != "run"], added)
         session.commit(sources)
+        if len({source.language for source in workspace.manifest.sources}) == 1:
+            return _one_language(session)
         with session.alongside("placement", lambda: _has_few_to_place(session)):
             pairs = session.ensure("pairs", settings)
         categories = session.ensure("categories", for_method(method, {}))
@@ -70,6 +73,18 @@ def run(
         session.ensure_rest()
         placement = session.ensure("placement")
         return RunResult(workspace.manifest.sources, placement, pairs, categories, terms, write_report(workspace))
+
+
+def _one_language(session: Session) -> RunResult:
+    session.discard_orphans()
+    terms = session.ensure("terms", {})
+    session.ensure_rest()
+    placement, pairs, categories = (
+        StageResult(stage, True, {}, [], []) for stage in ("placement", "pairs", "categories")
+    )
+    return RunResult(
+        session.workspace.manifest.sources, placement, pairs, categories, terms, write_report(session.workspace)
+    )
 
 
 def _has_few_to_place(session: Session) -> bool:

@@ -30,6 +30,11 @@ def counts(result: StageResult) -> str:
 def print_source(source: SourceRecord) -> None:
     details = f"{source.documents:,} documents, {source.dated:,} dated, {source.categories:,} categories"
     say(f"{source.language}: {Path(source.path).name}: {details}" + skipped_count(source.skipped))
+    if source.mixed:
+        language = "English" if source.language == "ja" else "Japanese"
+        print(
+            f"  {source.mixed:,} documents have {language} text: it is used as {language}, or set aside if it is a copy"
+        )
     print_skipped(source.skipped)
 
 

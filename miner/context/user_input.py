@@ -7,7 +7,7 @@ from pathlib import Path
 
 from taiyaku.indexer.dictionaries.translation import UserDictionary
 from taiyaku.indexer.errors import InputError
-from taiyaku.indexer.languages.scripts import usual_width
+from taiyaku.indexer.languages.scripts import normalise
 from taiyaku.indexer.readers.dictionaries import read_dictionary
 from taiyaku.miner.context.dictionary_status import UserTermbase
 from taiyaku.miner.decisions.guidance import Guidance
@@ -57,5 +57,5 @@ def _read(path: Path) -> list[Pair]:
 def _by_headword(pairs: Iterable[Pair]) -> UserDictionary:
     entries: dict[str, list[str]] = defaultdict(list)
     for head, gloss in pairs:
-        entries[usual_width(head)].append(gloss)
+        entries[normalise(head)].append(gloss)
     return dict(entries)

@@ -59,7 +59,7 @@ def import_decisions(
     existing(workbook)
     store = ReviewStore(workspace, name)
     path = Path(workbook)
-    found = [list(_lines(f"{path}, sheet {sheet}", list(rows))) for sheet, rows in sheets(path)]
+    found = [list(_lines(f"{path}, sheet {sheet}", list(rows))) for sheet, rows in sheets(path, hidden=True)]
     if not any(found):
         raise InputError(f"{path}: there is no sheet that `taiyaku export` wrote, with its hidden column {MEMORY!r}")
     requests = [placed for lines in found for placed in _requests(lines)]

@@ -6,9 +6,9 @@ from functools import partial
 from pathlib import Path
 
 from taiyaku.indexer.errors import InputError, WorkspaceError
-from taiyaku.indexer.readers.dictionaries import table_pairs
+from taiyaku.indexer.readers.pair_tables import table_pairs
 from taiyaku.indexer.readers.tables import table_rows
-from taiyaku.indexer.readers.tbx import Termbase
+from taiyaku.indexer.readers.termbases import Termbase
 from taiyaku.indexer.storage.files import replacing
 from taiyaku.miner.decisions.model import pair_key
 from taiyaku.miner.exporting import machine

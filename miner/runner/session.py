@@ -22,6 +22,7 @@ from taiyaku.miner.runner.engine import borrowed_sources, connect
 from taiyaku.miner.runner.other_material import refuse_other_material
 from taiyaku.miner.runner.publish import result_table
 from taiyaku.miner.workspace import memory
+from taiyaku.miner.workspace.crossing import with_crossed
 from taiyaku.miner.workspace.document_sources import refreshed, stored, use_sources
 from taiyaku.miner.workspace.folder import DEFAULT, Workspace
 from taiyaku.miner.workspace.freshness import (
@@ -83,7 +84,7 @@ class Session:
                     "sources of its own, or choose another --prefix"
                 )
             records = borrowed_sources(workspace, self.engine, prefix)
-        records = refreshed(workspace, records)
+        records = with_crossed(workspace, refreshed(workspace, records))
         if {record.key for record in records}.isdisjoint(record.key for record in workspace.manifest.sources):
             before, after = (
                 [stored(workspace, record) for record in own] for own in (workspace.manifest.sources, records)

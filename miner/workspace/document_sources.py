@@ -1,22 +1,23 @@
 """Adding sources to a workspace, and keeping their analyses in step with the files."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from msgspec.structs import replace
 
 from taiyaku.indexer.engines.protocol import Source
-from taiyaku.indexer.errors import InputError, WorkspaceError
+from taiyaku.indexer.errors import InputError, WorkspaceError, WrongLanguage
 from taiyaku.indexer.readers.dates import UNDATED
 from taiyaku.indexer.readers.sources import read_documents
 from taiyaku.indexer.storage.files import atomic_write, is_whole
 from taiyaku.indexer.storage.folders import files_of
-from taiyaku.indexer.text.analysis import SMALL_SOURCE, SourceAnalysis
-from taiyaku.indexer.text.documents import LANGUAGES, Document, Language, Skipped
+from taiyaku.indexer.text.analysis import SMALL_SOURCE, SourceAnalysis, load_others, save_others
+from taiyaku.indexer.text.documents import LANGUAGES, Found, Known, Language, other
 from taiyaku.indexer.workers import in_background
 from taiyaku.miner.workspace.folder import Location, Workspace
-from taiyaku.miner.workspace.manifest import SourceRecord
+from taiyaku.miner.workspace.manifest import Origin, SourceRecord
 from taiyaku.miner.workspace.signatures import analysis_recipe, reading_recipe, sign
 from taiyaku.miner.workspace.source_identity import identify, is_fresh
 
@@ -25,7 +26,7 @@ def analyse_source(
     workspace: Workspace,
     location: Location,
     language: Language,
-    added_by: Literal["run", "index", "cluster"],
+    added_by: Origin,
     options: dict[str, Any],
 ) -> SourceRecord:
     """Stores the analysis, unless it is there already. The workspace does not use it until `use_sources`."""
@@ -36,19 +37,25 @@ def analyse_source(
     return store_analysis(workspace, record, read_documents(Path(location), **options), str(location))
 
 
-def analyse_both(workspace: Workspace, ja: Location, en: Location, options: dict[str, Any]) -> list[SourceRecord]:
+def analyse_for_run(workspace: Workspace, locations: Sequence[Location], options: dict[str, Any]) -> list[SourceRecord]:
+    """The Japanese source and the English one, or a single source in either language or both."""
+    if len(locations) == 1:
+        try:
+            return [analyse_source(workspace, locations[0], "ja", "run", options)]
+        except WrongLanguage:
+            return [analyse_source(workspace, locations[0], "en", "run", options)]
+    ja, en = locations
     is_small = Path(en).exists() and sum(file.stat().st_size for file in files_of(Path(en))) < SMALL_SOURCE["en"]
     with in_background(lambda: analyse_source(workspace, en, "en", "run", options), is_small) as english:
         return [analyse_source(workspace, ja, "ja", "run", options), english()]
 
 
-def store_analysis(
-    workspace: Workspace, record: SourceRecord, documents: Iterable[Document | Skipped], name: str
-) -> SourceRecord:
+def store_analysis(workspace: Workspace, record: SourceRecord, documents: Iterable[Found], name: str) -> SourceRecord:
     analysis = SourceAnalysis(name, record.language)
     corpus = analysis.analyse(documents)
     with atomic_write(workspace.sources / record.key) as folder:
         corpus.save(folder)
+        save_others(folder, analysis.others)
     return replace(
         record,
         recipe=analysis_recipe(),
@@ -56,6 +63,7 @@ def store_analysis(
         dated=int((corpus.days != UNDATED).sum()),
         categories=len({name for names in corpus.catalogue.categories for name in names}),
         skipped=analysis.skipped,
+        mixed=len(analysis.others),
     )
 
 
@@ -80,16 +88,19 @@ def refreshed(workspace: Workspace, records: Sequence[SourceRecord]) -> list[Sou
                 f"the workspace's copy of {record.path} is damaged or missing, and the file is gone. "
                 "Put it back, or drop it with `taiyaku index SOURCE --remove`"
             )
-        documents = stored(workspace, record).corpus.documents(record.path)
+        documents = chain(
+            (Known(record.language, own) for own in stored(workspace, record).corpus.documents(record.path)),
+            (Known(other(record.language), rest) for rest in load_others(workspace.sources / record.key)),
+        )
         renamed = replace(record, key=sign(record.key, analysis_recipe()))
         return replace(store_analysis(workspace, renamed, documents, record.path), skipped=record.skipped)
 
-    return list(map(fresh, records))
+    return [fresh(record) for record in records if record.added_by != "crossing"]
 
 
 def use_sources(workspace: Workspace, records: Sequence[SourceRecord]) -> None:
     """Sources go in order of path, so the order in which they were added changes no result."""
-    ordered = sorted(records, key=lambda record: (LANGUAGES.index(record.language), record.path))
+    ordered = sorted(records, key=lambda record: (LANGUAGES.index(record.language), record.path, record.key))
     if {record.key for record in ordered} != {record.key for record in workspace.manifest.sources}:
         _check_ids(workspace, ordered)
     workspace.manifest.sources = ordered

@@ -37,7 +37,9 @@ def _read(workspace: Workspace, given: Path, options: dict[str, Any]) -> ListsRe
     if known := identity.among(workspace, workspace.manifest.lists):
         return known
     with atomic_write(workspace.sources / identity.key) as folder:
-        counts, skipped = store_lists(read_keyword_lists(given, **options), folder)
+        skipped: list[str] = []
+        counts, incomplete = store_lists(read_keyword_lists(given, skipped, **options), folder)
+        skipped += incomplete
         if not counts:
             raise InputError(
                 f"{skipped[0] if skipped else given}: no record has keywords in both English and Japanese or Chinese"

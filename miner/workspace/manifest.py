@@ -12,12 +12,13 @@ FORMAT = 2
 KEY = r"^[0-9a-f]{32}\Z"
 Key = Annotated[str, Meta(pattern=KEY)]
 FileName = Annotated[str, Meta(pattern=r"^[a-z][a-z.-]*\.tsv\Z")]
+Origin = Literal["run", "index", "cluster", "crossing"]  # The last is part of a source of the other language.
 
 
 class SourceRecord(Struct):
     path: str
     language: Literal["ja", "en"]
-    added_by: Literal["run", "index", "cluster"]
+    added_by: Origin
     key: Key  # Names its folder under sources/.
     options: dict[str, Any] = field(default_factory=dict)  # How to read it.
     stamp: str = ""  # Its sizes and times on disk: while they stay, the content is not read again.
@@ -26,6 +27,8 @@ class SourceRecord(Struct):
     dated: int = 0
     categories: int = 0
     skipped: list[str] = field(default_factory=list)
+    mixed: int = 0  # Documents with text in the other language.
+    crossed_as: str = ""  # The key of the source that holds that text, if any of it is new.
 
 
 class ListsRecord(Struct):

@@ -19,7 +19,7 @@ class StageResult:
 
     def rows(self, limit: int | None = None) -> list[Row]:
         """The main result, best row first."""
-        return read_table(self.files[0], limit)
+        return read_table(self.files[0], limit) if self.files else []
 
     def records(self, limit: int | None = None) -> list[dict[str, Value]]:
         """The same rows, with numbers, flags and lists as such."""

@@ -9,8 +9,9 @@ from xml.sax.saxutils import escape, quoteattr
 
 from lxml import etree
 
+from taiyaku.indexer.errors import InputError
 from taiyaku.indexer.readers.markup import XML_LANG, language_of
-from taiyaku.indexer.readers.tbx import Termbase
+from taiyaku.indexer.readers.termbases import Termbase
 from taiyaku.miner.exporting.writers.selection import Selection
 from taiyaku.miner.workspace.tsv import LIST_SEPARATOR, Row
 
@@ -115,6 +116,10 @@ def write_tbx(selection: Selection, path: Path, is_version_3: bool = False) -> N
 def merge_tbx(selection: Selection, existing: Path, path: Path) -> None:
     """New entries follow the termbase's own version, namespace and language tags."""
     termbase = Termbase(existing)
+    if termbase.is_multiterm:
+        raise InputError(
+            f"{existing}: MultiTerm's XML is read but not written. Export TBX, and import that in MultiTerm"
+        )
     sections = termbase.body.iter("{*}langSet", "{*}langSec")
     tags = {language_of(section): tag for section in sections if (tag := section.get(XML_LANG))}
     taken = {element.get("id") for element in termbase.root.iter(etree.Element)}

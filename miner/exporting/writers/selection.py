@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from taiyaku.indexer.readers.dictionaries import pair_columns
 from taiyaku.indexer.readers.headers import named_columns
+from taiyaku.indexer.readers.pair_tables import pair_columns
 from taiyaku.miner.workspace.registry import Pair
 from taiyaku.miner.workspace.tsv import LIST_SEPARATOR, Row
 
@@ -56,7 +56,7 @@ class Selection(NamedTuple):
         found = named_columns(head[start - 1], OWN_COLUMNS) if start else {}
         names = {place: name for name, place in found.items() if name in OWN_COLUMNS}
         names |= dict(zip(places, self.sides, strict=True))
-        return [names.get(place, "") for place in range(max(map(len, head)))]
+        return [names.get(place, "") for place in range(max([2, *map(len, head)]))]
 
     def cell(self, row: Row, column: str) -> str:
         if column == "part_of_speech":

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from taiyaku.indexer.readers.dates import iso
+from taiyaku.indexer.text.documents import LINK
 from taiyaku.miner.context.lexicon import LEXICON, lexicon_table
 from taiyaku.miner.context.stage_context import StageContext
 from taiyaku.miner.stages.pairs.retrieval import Candidates, find_candidates
@@ -32,8 +33,7 @@ def build(
         candidates, scores = paper.relate(context, days, similarity, hierarchy)
         min_score = paper.THRESHOLDS[similarity] if threshold is None else threshold
     else:
-        candidates = find_candidates(context, days)
-        scores = relate(context, candidates)
+        candidates, scores = _relate(context, days)
     kept = np.flatnonzero(scores >= min_score)
     kept = kept[np.argsort(-scores[kept], kind="stable")]
     sides = {"ja": (context.ja, candidates.ja[kept].tolist()), "en": (context.en, candidates.en[kept].tolist())}
@@ -48,6 +48,20 @@ def build(
     )
     lexicon = lexicon_table(context.ja, context.en, context.translation.table)
     return Outcome({"documents.tsv": table, LEXICON: lexicon}, {"document pairs": len(kept)}, notes)
+
+
+def _relate(context: StageContext, days: int | None) -> tuple[Candidates, Floats]:
+    """The two sides of a segment are a pair for certain, and pair with nothing else."""
+    partners = {name: row for row, name in enumerate(context.en.ids) if LINK in name}
+    rows = [(row, partners[name]) for row, name in enumerate(context.ja.ids) if name in partners]
+    ja, en = np.array(rows, np.int64).reshape(-1, 2).T
+    if any(all(LINK in name for name in corpus.ids) for corpus in (context.ja, context.en)) and rows:
+        return Candidates(ja, en, None), np.ones(len(rows))
+    found = find_candidates(context, days)
+    scores = relate(context, found)
+    free = ~np.isin(found.ja, ja) & ~np.isin(found.en, en)
+    both = Candidates(np.append(ja, found.ja[free]), np.append(en, found.en[free]), found.window)
+    return both, np.append(np.ones(len(rows), scores.dtype), scores[free])
 
 
 def _why_empty(candidates: Candidates, scores: Floats, days: int | None, min_score: float, option: str) -> str:

@@ -13,9 +13,10 @@ from taiyaku.indexer.readers.headers import (
     find_header,
 )
 from taiyaku.indexer.readers.tables import table_rows
-from taiyaku.indexer.text.documents import LANGUAGE_NAMES, LANGUAGES, Language, lineage
+from taiyaku.indexer.text.documents import LANGUAGE_NAMES, LANGUAGES, LINK, Language, lineage
 from taiyaku.indexer.text.segments import analyse_segments
-from taiyaku.miner.alignment.sentences import SentencePairs, pair_sentences
+from taiyaku.miner.alignment.books import pair_with_books
+from taiyaku.miner.alignment.sentences import SentencePairs
 from taiyaku.miner.context.results import read_category_matches, read_pairs, read_predicted
 from taiyaku.miner.context.stage_context import StageContext
 from taiyaku.miner.stages.terms.from_collections.company import Correspondence
@@ -37,15 +38,17 @@ class MiningInput(NamedTuple):
     is_aligned: bool
     notes: list[str]
     correspondence: Correspondence = NO_CORRESPONDENCE
+    is_given: bool = False  # Whether the user named the pairs.
 
     def sentence_pairs(self) -> SentencePairs:
-        (ja_first, ja_last) = self.context.ja.sentence_range(self.ja)
-        (en_first, en_last) = self.context.en.sentence_range(self.en)
-        whole = self.is_aligned & (np.maximum(ja_last - ja_first, en_last - en_first) <= MAX_SEGMENT)
+        context = self.context
+        (ja_first, ja_last) = context.ja.sentence_range(self.ja)
+        (en_first, en_last) = context.en.sentence_range(self.en)
+        is_segment = self.is_aligned or np.array([LINK in context.ja.ids[row] for row in self.ja.tolist()], bool)
+        whole = is_segment & (np.maximum(ja_last - ja_first, en_last - en_first) <= MAX_SEGMENT)
         given = SentencePairs(ja_first, ja_last, en_first, en_last, np.ones(len(whole))).select(whole)
-        return SentencePairs._make(
-            map(np.append, given, pair_sentences(self.context, self.ja[~whole], self.en[~whole]))
-        )
+        found = pair_with_books(context, self.ja[~whole], self.en[~whole], self.is_aligned or self.is_given)
+        return SentencePairs._make(map(np.append, given, found))
 
     def in_categories(self, categories: Sequence[str], language: Language) -> Flags:
         """Which documents are in these categories or below them, by the user's filing or predicted."""
@@ -70,7 +73,7 @@ def load_input(
         documents = zip(catalogue.ids, catalogue.categories, strict=True)
         labels[side] = [own or [path + PREDICTED for path in predicted.get(name, ())] for name, own in documents]
     if pairs is not None:
-        return MiningInput(context, *_known_pairs(context, Path(pairs), encoding), labels, False, [])
+        return MiningInput(context, *_known_pairs(context, Path(pairs), encoding), labels, False, [], is_given=True)
     ja, en = read_pairs(context, results)
     ja_days, en_days = context.ja.days[ja], context.en.days[en]
     lags = (ja_days - en_days)[(ja_days != UNDATED) & (en_days != UNDATED)]
@@ -79,8 +82,7 @@ def load_input(
 
 
 def _segments(context: StageContext, path: Path, encoding: str | None) -> MiningInput:
-    ja, en, skipped = analyse_segments(path, encoding)
-    notes = [f"Segments skipped for lack of one side: {skipped:,}."] if skipped else []
+    ja, en, notes = analyse_segments(path, encoding)
     everyone = np.arange(len(ja))
     return MiningInput(
         context.of_segments(ja, en), everyone, everyone, dict.fromkeys(LANGUAGES, ja.catalogue.categories), True, notes

@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 
 from taiyaku.indexer.errors import InputError
-from taiyaku.indexer.languages.scripts import JAPANESE_SCRIPT, one_line, usual_width
+from taiyaku.indexer.languages.scripts import JAPANESE_SCRIPT, normalise, one_line
 from taiyaku.indexer.languages.term_keys import cjk_key, english_key, term_key
-from taiyaku.indexer.readers.dictionaries import OTHER_HEADERS
 from taiyaku.indexer.readers.headers import (
     language_named,
     plain_name,
 )
+from taiyaku.indexer.readers.pair_tables import OTHER_HEADERS
 from taiyaku.indexer.readers.tables import SPREADSHEETS, table_rows
 from taiyaku.indexer.readers.text import numbered_lines
 from taiyaku.indexer.text.documents import Language
@@ -82,7 +82,7 @@ def _read_terms(path: Path, encoding: str | None) -> list[str]:
         written = [cells[0] for _, cells in table_rows(path, encoding)]
     else:
         written = [line for _, line in numbered_lines(path, encoding)]
-    terms = list(dict.fromkeys(filter(None, (one_line(usual_width(term)) for term in written))))
+    terms = list(dict.fromkeys(filter(None, (one_line(normalise(term)) for term in written))))
     if terms and (plain_name(terms[0]) in OTHER_HEADERS or language_named(terms[0])) and path.suffix != ".txt":
         del terms[0]
     if not terms:

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from taiyaku.indexer.text.documents import LANGUAGE_NAMES, LANGUAGES, Language, other
+from taiyaku.miner.alignment.coverage import coverage_notes
 from taiyaku.miner.context.stage_context import StageContext
 from taiyaku.miner.stages.terms import paper
 from taiyaku.miner.stages.terms.concepts import name_concepts
@@ -56,7 +57,7 @@ def build(
         sure = sure[np.argsort(-sentences.probabilities[sure], kind="stable")]
         tables |= {"sentences.tsv": sentence_table(mining_input.context, sentences.select(sure))} | own_terms
         counts = {"sentence pairs": len(sure)} | counts
-    notes = mining_input.notes
+    notes = mining_input.notes + ([] if category else coverage_notes(mining_input.context, sentences.select(sure)))
     if not counts["glossary entries"]:
         notes.append(
             f"No term pair reached {min_score or 0:g}. Try `taiyaku terms` with a lower --min-score, or more documents."

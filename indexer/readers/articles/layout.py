@@ -8,6 +8,7 @@ SENTENCE_END = re.compile(r"[。．！？.!?][」』）)”’\"']*$")
 WRAP_WIDTHS = range(36, 161)  # Columns.
 FULL = 0.8  # Of the longest line.
 MAX_TITLE = 200
+BROKEN = "\ufffe"  # Stands for a hyphen at the end of a printed line, which may or may not belong to the word.
 
 
 def join_lines(lines: Sequence[str]) -> str:
@@ -15,22 +16,28 @@ def join_lines(lines: Sequence[str]) -> str:
     joined = [lines[0]]
     for line in lines[1:]:
         seam = joined[-1][-1:] + line[:1]
-        is_closed = WIDE.search(seam) or re.fullmatch(r"\w-", joined[-1][-2:]) or (seam.isdigit() and WIDE.search(line))
-        joined.append(line if is_closed else f" {line}")
+        is_in_japanese = WIDE.search(seam) or (seam.isdigit() and WIDE.search(line))
+        is_in_word = re.fullmatch(r"\w-", joined[-1][-2:]) or seam.startswith(("\u00ad", BROKEN))
+        joined.append(line if is_in_japanese or is_in_word else f" {line}")
     return "".join(joined)
 
 
-def unwrap(text: str, is_wrapped: bool = False) -> str:
+def unwrap(text: str) -> str:
     """A line goes on in the next if it stops in mid-sentence, where the next word would hardly have fitted."""
     lines = [line.strip() for line in text.splitlines()]
     widths = [len(line) + len(WIDE.findall(line)) for line in lines]
-    widest = max(widths, default=0)
-    if not is_wrapped and widest not in WRAP_WIDTHS:
+    # An address or a table may overrun the width.
+    widest = sorted(width for width in widths if width)[-1 - len(lines) // 40 :][0] if any(widths) else 0
+    if widest not in WRAP_WIDTHS:
         return text
     paragraphs: list[list[str]] = []
     for line, previous, width in zip(lines, ["", *lines], [0, *widths], strict=False):
         word = 2 if WIDE.match(line) else len(line.partition(" ")[0]) + 1
-        is_cut = width + word > FULL * widest and (line[:1].islower() or not SENTENCE_END.search(previous))
+        is_cut = (
+            FULL * widest < width + word
+            and width <= widest + 2
+            and (line[:1].islower() or not SENTENCE_END.search(previous))
+        )
         if line and previous and is_cut:
             paragraphs[-1].append(line)
         else:

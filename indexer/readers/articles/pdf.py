@@ -1,0 +1,91 @@
+"""The text layer of a PDF, as lines with their places on the page."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pypdfium2
+
+from taiyaku.indexer.errors import InputError, Unreadable
+from taiyaku.indexer.languages.english import lemmas_of
+from taiyaku.indexer.languages.scripts import normalise
+from taiyaku.indexer.readers.articles.formats import Fields
+from taiyaku.indexer.readers.articles.layout import BROKEN, MAX_TITLE, titled
+from taiyaku.indexer.readers.articles.typesetting import Line, Paragraph, paragraphs_of, usual_size
+from taiyaku.indexer.readers.records import MAX_DOCUMENT
+
+# PDFium marks a hyphen at a line's end, and leaves out the break after it.
+LINE = re.compile(rf"[^\s{BROKEN}](?:[^\r\n{BROKEN}]*[^\s{BROKEN}])?{BROKEN}?")
+BROKEN_WORD = re.compile(f"([A-Za-z]{{0,30}}){BROKEN}([A-Za-z]{{0,30}})")
+SPACE_IN_JAPANESE = re.compile(" (?<=[、-鿿！-～] ) *(?=[、-鿿！-～])")  # OCR and justified type leave them.
+BEYOND_16_BITS = re.compile("[\U00010000-\U0010ffff]")
+MIN_CHARACTERS = 40  # A page, where there are pictures. A scan may have a stamp or a page number as text.
+TITLE_SIZE = 1.15  # Times the text's.
+
+
+def read_pdf(path: Path, encoding: str | None) -> Fields:
+    pages = []
+    size = 0
+    pictures = 0
+    try:
+        with pypdfium2.PdfDocument(path) as document:
+            for page in document:
+                pages.append(list(_lines(page.get_textpage())))
+                length = sum(len(line.text) for line in pages[-1])
+                pictures += length < MIN_CHARACTERS and any(page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]))
+                page.close()
+                if (size := size + length) > MAX_DOCUMENT:
+                    raise InputError(f"{path}: the document is longer than {MAX_DOCUMENT:,} characters; split it")
+    except pypdfium2.PdfiumError:
+        raise Unreadable(f"{path}: the PDF is damaged, or locked with a password") from None
+    if not size or (2 * pictures > len(pages) and size < MIN_CHARACTERS * len(pages)):
+        raise Unreadable(f"{path}: the PDF has {'hardly any' if size else 'no'} text; a scan needs OCR first")
+    return _fields(paragraphs_of(pages))
+
+
+def _lines(characters: Any) -> Iterator[Line]:
+    text = characters.get_text_range().replace("\x02", BROKEN)
+    is_plain = len(text) == characters.count_chars() and not BEYOND_16_BITS.search(text)
+
+    def box(place: int) -> tuple[float, float, float, float]:
+        if not is_plain:  # PDFium counts in UTF-16, and leaves some characters out of the text.
+            units = len(text[:place].encode("utf-16-le")) // 2
+            place = max(0, pypdfium2.raw.FPDFText_GetCharIndexFromTextIndex(characters, units))
+        left, bottom, right, top = characters.get_charbox(place, loose=True)
+        return left, bottom, right, top
+
+    for found in LINE.finditer(text):
+        left, bottom, right, top = box(found.start())
+        last_left, last_bottom, last_right, last_top = box(found.end() - 1)
+        written = SPACE_IN_JAPANESE.sub("", normalise(found[0].replace("\u00ad", BROKEN)))
+        if abs(last_left - left) < right - left and last_top <= bottom + 1 and not written.isascii():
+            yield Line(written, -top, -last_bottom, left, right - left, is_vertical=True)
+        else:
+            yield Line(written, left, last_right, last_bottom, min(top - bottom, last_top - last_bottom))
+
+
+def _fields(paragraphs: list[Paragraph]) -> Fields:
+    text = _rejoined("\n".join(paragraph.text for paragraph in paragraphs))
+    title, _, body = text.partition("\n")
+    if body and len(title) <= MAX_TITLE and paragraphs[0].size >= TITLE_SIZE * usual_size(paragraphs[1:]):
+        return {"title": title, "text": body}
+    return titled(text)
+
+
+def _rejoined(text: str) -> str:
+    """A word that was broken at a line's end is written as the document writes it elsewhere, or as the word list does."""
+    if BROKEN not in text:
+        return text
+    written = set(re.findall(r"[a-z]+(?:-[a-z]+)?", BROKEN_WORD.sub(" ", text).lower()))
+
+    def rejoin(found: re.Match[str]) -> str:
+        head, tail = found[1].lower(), found[2].lower()
+        if head + tail in written or f"{head}-{tail}" in written:
+            is_one_word = head + tail in written
+        else:
+            are_words = all(lemmas_of(part) or part in written for part in (head, tail))
+            is_one_word = bool(lemmas_of(head + tail)) or (not are_words and found[2].islower() and bool(head))
+        return found[1] + found[2] if is_one_word else f"{found[1]}-{found[2]}"
+
+    return BROKEN_WORD.sub(rejoin, text)

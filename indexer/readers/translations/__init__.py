@@ -1,0 +1,1 @@
+"""Material that is aligned already: translation memories, message catalogues and tables."""
