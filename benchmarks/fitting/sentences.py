@@ -54,7 +54,9 @@ def examples(data, scratch):
             records.append({"title": titles[side], "text": "\n".join(kept)})
         miner.index(sets.write(scratch / f"{data.name}-{language}.jsonl.gz", records), language, workspace=work)
     context, _ = opened(work)
-    found = SentenceCandidates(context, Stretches.of_documents(context, *[np.arange(len(documents))] * 2))
+    found = SentenceCandidates(
+        context, context.space, Stretches.of_documents(context, *[np.arange(len(documents))] * 2)
+    )
     ja, en = found.ja_side.numbers[found.ja], found.en_side.numbers[found.en]
     texts = zip(context.ja.sentences(ja, ja + 1), context.en.sentences(en, en + 1), strict=True)
     true = {pair for pairs in documents for pair in pairs}

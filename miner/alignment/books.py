@@ -6,10 +6,13 @@ So chapters may be added, missing or moved, and a book may be one file on one si
 import numpy as np
 
 from taiyaku.indexer.text.corpus import Corpus
+from taiyaku.miner.alignment.learning import learnt_table
 from taiyaku.miner.alignment.sentences import REACH, SentencePairs, Stretches, pair_sentences, pair_within
 from taiyaku.miner.context.stage_context import StageContext
 from taiyaku.models.anchors import best_matches, chain_starts, in_chains
-from taiyaku.models.arrays import Flags, Ints, best_of_each, spread
+from taiyaku.models.arrays import Flags, Ints, Matrix, best_of_each, spread
+from taiyaku.models.bilingual import BilingualSpace
+from taiyaku.models.matrices import count_matrix
 
 LONG = 2 * REACH  # Sentences. In a shorter document, each is compared with all of its partner's.
 MIN_BOOK = 40  # Sentences, for a document that is a large part of its side.
@@ -17,6 +20,7 @@ LARGE_PART = 0.2
 MIN_ANCHORED = 0.1  # Of a document's sentences. With fewer, it is aligned as a whole with its partner.
 MARGIN = 25  # Sentences beyond a chain's ends.
 STRETCHES_A_BLOCK = 32
+PAGE = 20  # Sentences.
 
 
 def pair_with_books(context: StageContext, ja: Ints, en: Ints, only_these: bool) -> SentencePairs:
@@ -29,16 +33,45 @@ def pair_with_books(context: StageContext, ja: Ints, en: Ints, only_these: bool)
         en_pool = np.union1d(en_pool, _unsettled(context.en, en_books, en[~has_book], context.ja, ja_books))
     if not len(ja_pool) or not len(en_pool):
         return pair_sentences(context, ja, en)
-    ja_anchors, en_anchors = _anchors(context, ja_pool, en_pool)
-    anchored = np.bincount(context.ja.documents_of(ja_anchors), minlength=len(context.ja))
-    is_anchored = anchored > MIN_ANCHORED * _sizes(context.ja)
-    kept = (is_anchored | ~np.isin(np.arange(len(context.ja)), ja))[context.ja.documents_of(ja_anchors)]
-    found = pair_within(context, _stretches(context, ja_anchors[kept], en_anchors[kept]), STRETCHES_A_BLOCK)
-    # Stretches overlap, so a sentence may have been paired twice.
-    found = found.select(best_of_each(found.ja_first, found.probabilities))
-    found = found.select(np.sort(best_of_each(found.en_first, found.probabilities)))
+    pool = _Pool(context, ja_pool, en_pool)
+    found, is_anchored = pool.align(context.translation.table, ja)
+    if is_anchored.any() and (table := learnt_table(context, found, lambda rows: rows // PAGE)) is not None:
+        found, is_anchored = pool.align(table, ja)
     rest = ~is_anchored[ja]
     return SentencePairs._make(map(np.append, pair_sentences(context, ja[rest], en[rest]), found))
+
+
+class _Pool:
+    """The sentences among which anchors are sought."""
+
+    def __init__(self, context: StageContext, ja_documents: Ints, en_documents: Ints) -> None:
+        self.context = context
+        self.ja = spread(*context.ja.sentence_range(ja_documents))
+        self.en = spread(*context.en.sentence_range(en_documents))
+        ja_starts, en_starts = context.ja.sentence_starts, context.en.sentence_starts
+        self.ja_counts = context.translation.count_units(ja_starts[self.ja], ja_starts[self.ja + 1])
+        self.en_counts = context.en.count_terms(en_starts[self.en], en_starts[self.en + 1])
+
+    def align(self, table: Matrix, paired: Ints) -> tuple[SentencePairs, Flags]:
+        """Also which Japanese documents that settles. Of the `paired` ones, the rest are left to their partners."""
+        context = self.context
+        # A word's rarity is measured in pages: in a single document, every word is as common as any other.
+        space = BilingualSpace(table, _by_page(self.ja_counts), _by_page(self.en_counts))
+        rows, columns = best_matches(space.source_vectors(self.ja_counts), space.target_vectors(self.en_counts))
+        sure = in_chains(self.ja[rows], self.en[columns])
+        ja, en = self.ja[rows[sure]], self.en[columns[sure]]
+        documents = context.ja.documents_of(ja)
+        is_anchored = np.bincount(documents, minlength=len(context.ja)) > MIN_ANCHORED * _sizes(context.ja)
+        kept = is_anchored[documents] | ~np.isin(documents, paired)
+        found = pair_within(context, space, _stretches(context, ja[kept], en[kept]), STRETCHES_A_BLOCK)
+        # Stretches overlap, so a sentence may have been paired twice.
+        found = found.select(best_of_each(found.ja_first, found.probabilities))
+        return found.select(np.sort(best_of_each(found.en_first, found.probabilities))), is_anchored
+
+
+def _by_page(counts: Matrix) -> Matrix:
+    rows = np.arange(counts.shape[0])
+    return count_matrix(rows // PAGE, rows, (len(rows) // PAGE + 1, len(rows))) @ counts
 
 
 def _sizes(corpus: Corpus) -> Ints:
@@ -57,17 +90,6 @@ def _unsettled(corpus: Corpus, own_books: Flags, paired: Ints, other: Corpus, ot
     if sizes[other_books].sum() < LARGE_PART * sizes.sum():
         return np.flatnonzero(own_books)
     return np.setdiff1d(np.arange(len(corpus)), paired)
-
-
-def _anchors(context: StageContext, ja_pool: Ints, en_pool: Ints) -> tuple[Ints, Ints]:
-    """Sentences that share rare words, and whose neighbours do so in the same order."""
-    ja, en = spread(*context.ja.sentence_range(ja_pool)), spread(*context.en.sentence_range(en_pool))
-    ja_starts, en_starts = context.ja.sentence_starts, context.en.sentence_starts
-    queries = context.space.source_vectors(context.translation.count_units(ja_starts[ja], ja_starts[ja + 1]))
-    targets = context.space.target_vectors(context.en.count_terms(en_starts[en], en_starts[en + 1]))
-    rows, columns = best_matches(queries, targets)
-    sure = in_chains(ja[rows], en[columns])
-    return ja[rows[sure]], en[columns[sure]]
 
 
 def _stretches(context: StageContext, ja: Ints, en: Ints) -> Stretches:

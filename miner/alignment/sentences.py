@@ -21,6 +21,7 @@ from taiyaku.models.arrays import (
     spread,
     starts_of,
 )
+from taiyaku.models.bilingual import BilingualSpace
 from taiyaku.models.pairing import compete
 from taiyaku.models.parallel import map_blocks
 from taiyaku.models.similarity import pair_dots
@@ -77,15 +78,18 @@ class Stretches(NamedTuple):
 
 
 def pair_sentences(context: StageContext, ja_documents: Ints, en_documents: Ints) -> SentencePairs:
-    return pair_within(context, Stretches.of_documents(context, ja_documents, en_documents))
+    return pair_within(context, context.space, Stretches.of_documents(context, ja_documents, en_documents))
 
 
-def pair_within(context: StageContext, stretches: Stretches, step: int = BLOCK) -> SentencePairs:
+def pair_within(context: StageContext, space: BilingualSpace, stretches: Stretches, step: int = BLOCK) -> SentencePairs:
     count = len(stretches.ja_first)
     if not count:
         return SentencePairs(*stretches, np.empty(0))
-    context.space  # noqa: B018 (built once, before the threads need it)
-    parts = map_blocks(lambda block: _pair(context, Stretches._make(side[block] for side in stretches)), count, step)
+
+    def pair(block: slice) -> SentencePairs:
+        return _pair(context, space, Stretches._make(side[block] for side in stretches))
+
+    parts = map_blocks(pair, count, step)
     steps = -(-count // step)
     return SentencePairs(*map(np.concatenate, zip(*track(parts, "Pairing sentences", steps, "blocks"), strict=True)))
 
@@ -112,8 +116,7 @@ class _Sentences:
 class SentenceCandidates:
     """Every two sentences of the same pair of documents that have enough in common, and what speaks for them."""
 
-    def __init__(self, context: StageContext, stretches: Stretches) -> None:
-        space = context.space
+    def __init__(self, context: StageContext, space: BilingualSpace, stretches: Stretches) -> None:
         self.ja_side = _Sentences(context.ja, stretches.ja_first, stretches.ja_last)
         self.en_side = _Sentences(context.en, stretches.en_first, stretches.en_last)
         self.ja_counts = context.translation.count_units(*self.ja_side.tokens)
@@ -146,9 +149,8 @@ class SentenceCandidates:
         return compete(self.ja, self.en, logits + weigh({"in_order": agreement}, weights))
 
 
-def _pair(context: StageContext, stretches: Stretches) -> SentencePairs:
-    space = context.space
-    found = SentenceCandidates(context, stretches)
+def _pair(context: StageContext, space: BilingualSpace, stretches: Stretches) -> SentencePairs:
+    found = SentenceCandidates(context, space, stretches)
     ja_side, en_side = found.ja_side, found.en_side
     ja, en = found.ja, found.en
     odds = found.odds(fits(__package__)["sentence"].weights)

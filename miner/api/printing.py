@@ -32,9 +32,7 @@ def print_source(source: SourceRecord) -> None:
     say(f"{source.language}: {Path(source.path).name}: {details}" + skipped_count(source.skipped))
     if source.mixed:
         language = "English" if source.language == "ja" else "Japanese"
-        print(
-            f"  {source.mixed:,} documents have {language} text: it is used as {language}, or set aside if it is a copy"
-        )
+        print(f"  {language} text in {source.mixed:,} of them is used as {language}, or set aside where it is a copy")
     print_skipped(source.skipped)
 
 

@@ -13,11 +13,13 @@ PAGE_NUMBER = re.compile(
     re.IGNORECASE,
 )
 ITEM = re.compile(r"[•●■◆▪‣・※–]|\(?\d{1,2}[.)]\s")
-LEADERS = re.compile(r"(?:\. ?){6}")  # Of a table of contents.
+LEADERS = re.compile(r"(?:[.…・] ?){6}\s*[\divx]+$")  # A table of contents only repeats the headings.
 RUBY_SIZE = 0.7  # Of the text's.
 SAME_SIZE = 0.72  # Fonts of one size differ in height.
 NEARBY = 6  # Lines either way, which show a column's width.
 MIN_COLUMN = 7  # Characters. A narrower line is a label or a cell.
+MAX_INDENT = 4  # Characters.
+MAX_SPREAD = 1.6
 MAX_LEADING = 2.6  # Times the size.
 
 
@@ -63,7 +65,7 @@ def _whole_lines(pieces: list[Line]) -> list[Line]:
     ruby_size = RUBY_SIZE * usual_size([piece for piece in pieces if not KANA_ONLY.fullmatch(piece.text)])
     lines: list[Line] = []
     for piece in pieces:
-        if piece.size < ruby_size and KANA_ONLY.fullmatch(piece.text):
+        if (piece.size < ruby_size and KANA_ONLY.fullmatch(piece.text)) or LEADERS.search(piece.text):
             continue
         if lines and (joined := _joined(lines[-1], piece) or _joined(_turned(lines[-1]), _turned(piece))):
             lines[-1] = joined
@@ -149,17 +151,27 @@ def _is_same_size(one: Line, other: Line) -> bool:
     return min(one.size, other.size) >= SAME_SIZE * max(one.size, other.size)
 
 
+def _is_row(line: Line) -> bool:
+    """Whether it is too wide for its text, as the cells of a table are."""
+    glyphs = (len(line.text) + len(WIDE.findall(line.text))) / 2
+    return line.end - line.start > MAX_SPREAD * glyphs * line.size
+
+
 def _goes_on(last: Line, room: float, line: Line, is_new_page: bool) -> bool:
     """Whether `line` starts with a word that would not have fitted in the `room` after the last."""
     if last.text.endswith(BROKEN):
         return True
     if SENTENCE_END.search(last.text) and not line.text[:1].islower():
         return False
-    if ITEM.match(line.text) or LEADERS.search(last.text) or not _is_same_size(last, line):
+    if ITEM.match(line.text) or not _is_same_size(last, line):
         return False
     is_new_column = is_new_page or line.level > last.level
     if not is_new_column and last.level - line.level > MAX_LEADING * last.size:
         return False
+    if not is_new_column and last.start - line.start > MAX_INDENT * last.size:  # A table's next row.
+        return False
+    if _is_row(last):
+        return line.start - last.start > MAX_INDENT * last.size
     is_long = last.end - last.start >= MIN_COLUMN * last.size
     word = 2 if WIDE.match(line.text) else len(line.text.partition(" ")[0].encode()) / 2 + 1
     return is_long and room < (word + 1) * last.size

@@ -18,6 +18,7 @@ MAX_PAGE = 30_000_000  # Characters of HTML.
 WRAP_IN_JAPANESE = re.compile(r"\n(?<=[、-鿿！-～]\n)\s*(?=[、-鿿！-～])")  # Such a break in the source is no space.
 DECLARATION = re.compile(r"^\s*<\?xml.*?\?>")
 DATES = {"extensive_search": False, "original_date": True, "max_date": "9999-12-31", "min_date": "1000-01-01"}
+LAYOUT = re.compile(r"^[-|]+\n|^[-|] [| ]*| \|[| ]{0,99}$", re.MULTILINE)  # How trafilatura draws lists and tables.
 BLOCKS = "p div br li dt dd td th h1 h2 h3 h4 h5 h6 blockquote figcaption".split()
 BREAK = "\u2029"
 
@@ -33,10 +34,15 @@ def read_page(path: Path, encoding: str | None) -> Fields:
         raise Unreadable(f"{path}: the page has no text")
     etree.strip_elements(page, "rt", "rp", with_tail=False)
     etree.strip_tags(page, "ruby", "rb")
+    for link in page.find_class("headerlink"):  # Sphinx's ¶.
+        link.drop_tree()
+    for element in page.xpath("//body//*[not(ancestor-or-self::pre)]"):  # Elsewhere, a line break is a space.
+        element.text = element.text and element.text.replace("\n", " ")
+        element.tail = element.tail and element.tail.replace("\n", " ")
     metadata = trafilatura.extract_metadata(page, date_config=DATES)
     options = Extractor(comments=False, fast=True, formatting=False)
     options.min_extracted_size = 1  # Below it, the whole page is taken, menus and all; but news items are short.
-    text = trafilatura.extract(page, options=options) or ""
+    text = LAYOUT.sub("", trafilatura.extract(page, options=options) or "")
     first, _, rest = text.partition("\n")
     return {"title": metadata.title, "date": metadata.date, "text": rest if first.strip() == metadata.title else text}
 
