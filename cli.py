@@ -476,6 +476,30 @@ def export(
 
 
 @app.command(cls=Command)
+def check(
+    translation: Annotated[Path, typer.Argument(help="Aligned material, or one of two documents.")],
+    other: Annotated[Path | None, typer.Argument(help="The document in the other language.")] = None,
+    termbase: Annotated[Path | None, typer.Option(help="By default the workspace's accepted entries.")] = None,
+    direction: Annotated[
+        Literal["ja-en", "en-ja", "both"] | None, typer.Option(help="By default as the file says, or else both.")
+    ] = None,
+    out: Annotated[Path | None, typer.Option(help="By default check.tsv, among the results if there are any.")] = None,
+    encoding: Encoding = None,
+    workspace: Workspace = DEFAULT_WORKSPACE,
+) -> None:
+    """Find where a translation departs from the termbase.
+
+    It exits with 1 if there are findings. Example: taiyaku check manual.xliff --termbase terms.tbx
+    """
+    result = miner.check(
+        translation, other, termbase=termbase, direction=direction, out=out, encoding=encoding, workspace=workspace
+    )
+    print_stage(result, ("finding", "segment", "term", "expected", "found"))
+    if result.counts["findings"]:
+        raise typer.Exit(1)
+
+
+@app.command(cls=Command)
 def evaluate(
     result: Annotated[str, typer.Argument(help="A result file, or its name, such as terms or documents.")],
     gold: Annotated[Path, typer.Argument(help="A table of the right rows, with the result's column names.")],

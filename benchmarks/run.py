@@ -9,6 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import checking
 import classes
 import commands
 import debian
@@ -22,6 +23,7 @@ TABLES = {
     "mining": mining.tables,
     "debian": debian.tables,
     "comparable": mining.comparable_tables,
+    "check": checking.tables,
     "classes": classes.tables,
     "paper": paper.tables,
     "keywords": keywords.tables,

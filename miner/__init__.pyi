@@ -17,6 +17,8 @@ from .api.keywords import pivot as pivot
 from .api.keywords import remove_lists as remove_lists
 from .api.status import Status as Status
 from .api.status import status as status
+from .checking.check import check as check
+from .checking.glossary import Glossary as Glossary
 from .errors import EngineError as EngineError
 from .errors import InputError as InputError
 from .errors import TaiyakuError as TaiyakuError

@@ -6,7 +6,7 @@ from pathlib import Path
 import openpyxl
 
 from taiyaku.indexer.text.analysis import SourceAnalysis
-from taiyaku.indexer.text.documents import Document
+from taiyaku.indexer.text.documents import Document, Known
 from taiyaku.miner.reviewing.store import ReviewStore
 from taiyaku.miner.workspace.tsv import read_table
 
@@ -53,7 +53,7 @@ def corpus_of(language, *texts, dates=None, categories=None):
         Document(str(n), "", text, "", dates[n] if dates else "", categories[n] if categories else (), f"line {n}")
         for n, text in enumerate(texts)
     )
-    return SourceAnalysis("test", language).analyse(documents)
+    return SourceAnalysis("test", language).analyse(Known(language, document) for document in documents)
 
 
 def decided(workspace, name="terms.tsv"):

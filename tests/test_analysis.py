@@ -25,7 +25,7 @@ def test_no_character_is_lost(language, seed):
         "\n",
         " ",
         "…",
-        "㍿",
+        "㈱",
         "Node.js",
         "1,000",
         "'s",

@@ -10,6 +10,7 @@ from helpers import JA, KEYWORDS
 
 from taiyaku import miner
 from taiyaku.indexer.languages import english
+from taiyaku.indexer.languages.scripts import normalise
 from taiyaku.indexer.readers.articles.layout import unwrap
 from taiyaku.indexer.readers.dates import date_in_name, iso, read_days
 from taiyaku.indexer.readers.dictionaries import read_dictionary
@@ -64,7 +65,7 @@ def test_english_chunks_split_as_the_whole_text_would(seed):
     texts = [noise(generator, most=30).strip() for _ in range(50)]
     corpus = analyse_texts("en", texts)
     assert [corpus.vocabulary.surfaces[token] for token in corpus.tokens] == [
-        word for text in texts for word in english.TOKEN.findall(text)
+        word for text in texts for word in english.TOKEN.findall(normalise(text))
     ]
 
 
@@ -92,7 +93,7 @@ def test_splitting_and_unwrapping_lose_no_letter():
     for _ in range(ROUNDS):
         cells = {"ja": noise(generator), "en": noise(generator)}
         assert all(letters("".join(parts)) == letters(cells[side]) for side, parts in split_cells(cells).items())
-        assert letters(unwrap(text := noise(generator, most=80), is_wrapped=True)) == letters(text)
+        assert letters(unwrap(text := noise(generator, most=80))) == letters(text)
 
 
 def test_fuzzed_dates_are_read_or_refused():

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from itertools import chain, product
 from pathlib import Path
@@ -45,17 +45,18 @@ class KeywordList(msgspec.Struct, array_like=True, gc=False):
 
 
 def read_keyword_lists(
-    path: Path, skipped: list[str], encoding: str | None = None
+    path: Path, encoding: str | None = None, skip: Callable[[str], object] = lambda reason: None
 ) -> Iterator[tuple[str, KeywordList]]:
-    """Each record with its place, from a file or from the files of a folder. Those not read are added to `skipped`."""
+    """Each record with its place, from a file or from the files of a folder. `skip` is told of those not read."""
     readers = dict.fromkeys((".xml", ".nxml"), _jats) | dict.fromkeys((".jsonl", ".ndjson", ".json"), _json)
     files = []
     for file, reason in walk(path) if path.is_dir() else [(path, "")]:
         if reason or (file != path and kind_of(file) not in (*readers, *TABLES)):
-            skipped.append(f"{file}: {reason or 'files of this type are not read'}")
+            skip(f"{file}: {reason or 'files of this type are not read'}")
         else:
             files.append(file)
-            skipped += [f"{file}, sheet {sheet}: it is hidden" for sheet in hidden_sheets(file)]
+            for sheet in hidden_sheets(file):
+                skip(f"{file}, sheet {sheet}: it is hidden")
     records = chain.from_iterable(readers.get(kind_of(file), _table)(file, encoding) for file in files)
     for place, record in records:
         for language, keywords in record.keywords.items():

@@ -37,7 +37,7 @@ def marked_pairs(path: Path, rows: Rows, sides: Sides = ("ja", "en"), synonyms: 
         yield from _directed(chain(head, rows), sides)
         return
     start, *places = pair_columns(path, [cells for _, cells in head], sides)
-    header = head[start - 1][1] if start else []
+    header = head[start - 1][1] if start and len(head[start - 1][1]) > max(places) else []
     columns = [
         [other for other, name in enumerate(header) if name == header[place]] if header and synonyms else [place]
         for place in places

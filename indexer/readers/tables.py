@@ -31,9 +31,12 @@ def sheets(path: Path, encoding: str | None = None, hidden: bool = False) -> Ite
         yield "", _delimited_rows(path, encoding)
         return
     passed_over = () if hidden else hidden_sheets(path)
+    merges = path.suffix.lower() not in (".ods", ".xlsb")  # The library does not read theirs.
     with _workbook(path) as book:
         for name in book.sheet_names:
-            if name not in passed_over and (rows := _sheet_rows(book.get_sheet_by_name(name))):
+            if name not in passed_over and (
+                rows := _sheet_rows(book.get_sheet_by_name(name, load_merged_cells=merges))
+            ):
                 yield name, iter(rows)
 
 

@@ -58,4 +58,7 @@ class TermFinder:
         self._breaks[corpus.sentence_starts] = True
 
     def find(self, terms: Sequence[str]) -> Found:
-        return Found(*self._parts.find(self._tokens, self._breaks, keys_of(terms, self._language)))
+        return self.find_keys(keys_of(terms, self._language))
+
+    def find_keys(self, keys: Sequence[str]) -> Found:
+        return Found(*self._parts.find(self._tokens, self._breaks, keys))

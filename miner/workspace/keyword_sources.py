@@ -38,7 +38,7 @@ def _read(workspace: Workspace, given: Path, options: dict[str, Any]) -> ListsRe
         return known
     with atomic_write(workspace.sources / identity.key) as folder:
         skipped: list[str] = []
-        counts, incomplete = store_lists(read_keyword_lists(given, skipped, **options), folder)
+        counts, incomplete = store_lists(read_keyword_lists(given, skip=skipped.append, **options), folder)
         skipped += incomplete
         if not counts:
             raise InputError(

@@ -10,7 +10,7 @@ from taiyaku.indexer.languages.scripts import one_line
 from taiyaku.indexer.readers.markup import local_name, parse_xml
 from taiyaku.indexer.readers.pair_tables import table_pairs
 from taiyaku.indexer.readers.tables import TABLES, table_rows
-from taiyaku.indexer.readers.text import kind_of
+from taiyaku.indexer.readers.text import kind_of, open_bytes
 from taiyaku.indexer.readers.translations import catalogues, memories
 from taiyaku.indexer.readers.translations.kinds import GETTEXT, KINDS, XML
 from taiyaku.indexer.readers.translations.segment import Segment
@@ -29,6 +29,8 @@ LANGUAGE_TAG = re.compile(
     r"(?:^|[_.-]|(?<=/))(ja|jp|japanese|en|english|base(?=\.lproj))(?:[_-]r?(?:jp|us|gb|au|ca))?(?:\.lproj)?(?=[./]|$)",
     re.IGNORECASE,
 )
+SOURCE_LANGUAGE = re.compile(rb"""(?:source-language|srclang)=["'](ja|en)""", re.IGNORECASE)
+HEAD = 1 << 16  # Bytes.
 
 
 def read_segments(path: Path, encoding: str | None = None) -> tuple[list[Segment], list[str]]:
@@ -44,6 +46,17 @@ def read_segments(path: Path, encoding: str | None = None) -> tuple[list[Segment
             ". ".join([f"{path}: there is no segment with both Japanese and English{advice}", *skipped[:3]])
         )
     return list(joined.values()), skipped
+
+
+def declared_source(path: Path) -> str | None:
+    """The language that was translated from, if the file says."""
+    if kind_of(path) in GETTEXT:
+        return "en"
+    if kind_of(path) not in XML or path.is_dir():
+        return None
+    with open_bytes(path) as stream:
+        found = SOURCE_LANGUAGE.search(stream.read(HEAD).replace(b"\0", b""))
+    return found[1].decode().lower() if found else None
 
 
 def _folder(root: Path, encoding: str | None, skipped: list[str]) -> Iterator[Segment]:

@@ -52,12 +52,16 @@ def build(
         terms, own_terms = _tables(glossary, mining_input)
     tables = {f"{name}.tsv": terms}
     counts = {"glossary entries": len(terms["ja"])}
+    notes = list(mining_input.notes)
     if not category:
         sure = np.flatnonzero(sentences.probabilities >= MIN_SENTENCE_SCORE)
         sure = sure[np.argsort(-sentences.probabilities[sure], kind="stable")]
         tables |= {"sentences.tsv": sentence_table(mining_input.context, sentences.select(sure))} | own_terms
         counts = {"sentence pairs": len(sure)} | counts
-    notes = mining_input.notes + ([] if category else coverage_notes(mining_input.context, sentences.select(sure)))
+        if len(sure) and aligned is None:
+            notes += coverage_notes(mining_input.context, sentences.select(sure))
+    if core := sum(terms.get("core", ())):
+        notes.append(f"The core, which is where to start reviewing, has {core:,} entries.")
     if not counts["glossary entries"]:
         notes.append(
             f"No term pair reached {min_score or 0:g}. Try `taiyaku terms` with a lower --min-score, or more documents."

@@ -39,7 +39,9 @@ def _japanese(ja: TokenSequence) -> list[tuple[Flags, Flags]]:
     opener, closer = ja.among("「"), ja.among("」")
     to = ja.among("と")
     # Xとは異なる compares, and defines nothing.
-    goes_on = ~ja.with_lemma("異なる", "違う", "別", "対照", "限る", "逆", "無関係", "関係", "いう", "言う", "みなす")
+    goes_on = ~ja.with_lemma(
+        "異なる", "違う", "別", "対照", "限る", "逆", "無関係", "関係", "いう", "言う", "みなす", "なる"
+    )
     is_what = to & ja.shifted(ja.among("は") & ja.shifted(goes_on, 1), 1)
     is_called = to & ja.shifted(
         ja.with_lemma("呼ぶ", "いう", "称する") & ~ja.shifted(ja.tagged(*NOMINAL) | ja.among("こと", "の", "もの"), 1),
