@@ -84,10 +84,8 @@ Prefix = Annotated[
     str | None, typer.Option(help="Starts the names of the indices. Another workspace's lends its documents.")
 ]
 CaFile = Annotated[Path | None, typer.Option(help="The certificate of the server's CA. Remembered.")]
-Shards = Annotated[int | None, typer.Option(help="Shards for each new index; by default 1.")]
-Replicas = Annotated[
-    int | None, typer.Option(help="Replicas for each new index; by default 1 if there is a second node.")
-]
+Shards = Annotated[int | None, typer.Option(help="Shards for each new index; by default as the server has it.")]
+Replicas = Annotated[int | None, typer.Option(help="Replicas for each new index; by default as the server has it.")]
 
 
 def shared_options(

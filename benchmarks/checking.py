@@ -1,6 +1,7 @@
 """`taiyaku check` on the PostgreSQL manual's paragraphs, with departures planted from its gold terms."""
 
 import csv
+import json
 import random
 import re
 import sys
@@ -9,7 +10,7 @@ from pathlib import Path
 
 import score
 import sets
-from measure import markdown, run
+from measure import BASELINES, markdown, run
 
 from taiyaku import miner
 
@@ -71,10 +72,9 @@ def tables(folder: Path, scratch: Path):
     large = list(islice(cycle(pairs), LARGE))
     script = "import sys; from taiyaku import miner; miner.check(sys.argv[1], termbase=sys.argv[2], out=sys.argv[3])"
     own = run(sys.executable, "-c", script, save(scratch / "large.csv", large), termbase, scratch / "o.tsv")
-    files = [
-        sets.write(scratch / f"{side}.jsonl.gz", ({"title": "", "text": pair[side]} for pair in large))
-        for side in (0, 1)
-    ]
-    floor = run(*baseline("tokenise.py"), *files)
+    files = [scratch / "ja.jsonl", scratch / "en.jsonl"]
+    for file, texts in zip(files, zip(*large, strict=True), strict=True):
+        file.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))
+    floor = run(sys.executable, BASELINES / "tokenise.py", *files)
     cells = [f"{LARGE:,}", f"{floor.seconds:.1f} s", f"{own.seconds:.1f} s", f"{own.seconds / floor.seconds:.1f}"]
     yield markdown(["Segments", "Tokenising", "check", "Times the floor"], [cells])

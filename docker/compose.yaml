@@ -12,8 +12,6 @@ services:
       xpack.security.enabled: "true"
       xpack.security.http.ssl.enabled: "false"
       ES_JAVA_OPTS: -Xms2g -Xmx2g
-    ulimits:
-      memlock: { soft: -1, hard: -1 }
     ports:
       - 127.0.0.1:9200:9200
     volumes:
@@ -70,6 +68,9 @@ services:
     environment:
       TAIYAKU_PASSWORD: ${TAIYAKU_PASSWORD}
       TAIYAKU_ALLOW_HTTP: "1" # The traffic stays inside this project's network.
+    user: ${TAIYAKU_USER:-1000:1000} # The owner of the mounted folder.
+    ports:
+      - 127.0.0.1:8765:8765 # For `run --service-ports taiyaku review --host 0.0.0.0 --port 8765`.
     volumes:
       - ${TAIYAKU_DATA:-..}:/data
 

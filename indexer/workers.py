@@ -106,10 +106,14 @@ def _pool() -> Executor:
 
 def _follow(parent: int) -> None:
     def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.1)
+        if sys.platform == "win32":  # There, the parent's id stays after it has gone.
+            import _winapi
+
+            _winapi.WaitForSingleObject(_winapi.OpenProcess(_winapi.SYNCHRONIZE, False, parent), _winapi.INFINITE)
+        else:
+            while os.getppid() == parent:
+                time.sleep(0.1)
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to answer.
-    if sys.platform != "win32" or os.getppid() == parent:  # On Windows, a launcher may stand between them.
-        threading.Thread(target=watch, daemon=True).start()
+    threading.Thread(target=watch, daemon=True).start()

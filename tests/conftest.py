@@ -11,6 +11,8 @@ from taiyaku.indexer.engines.cluster import connection
 from taiyaku.indexer.engines.cluster.connection import Connection
 from taiyaku.indexer.engines.cluster.indices import marks
 
+CLUSTERS = os.environ.get("TAIYAKU_TEST_CLUSTER", "").split()
+
 
 @pytest.fixture(scope="session")
 def mined(tmp_path_factory):
@@ -63,12 +65,11 @@ def page(browser):
     assert not errors
 
 
-@pytest.fixture(scope="session")
-def server():
-    url = os.environ.get("TAIYAKU_TEST_CLUSTER")
-    if not url:
-        pytest.skip("no cluster: set TAIYAKU_TEST_CLUSTER to the URL of an Elasticsearch or OpenSearch server")
-    return url
+@pytest.fixture(scope="session", params=CLUSTERS or [None])
+def server(request):
+    if request.param is None:
+        pytest.skip("no cluster: set TAIYAKU_TEST_CLUSTER to the URLs of Elasticsearch or OpenSearch servers")
+    return request.param
 
 
 @pytest.fixture
@@ -88,5 +89,7 @@ def prefix(admin):
 @pytest.fixture
 def stand_in(server, monkeypatch):
     monkeypatch.setattr(connection, "PAUSES", (0, 0, 0))
+    if server != CLUSTERS[0]:
+        pytest.skip("faults are injected in front of the first server only")
     with StandIn(server) as running:
         yield running

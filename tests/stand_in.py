@@ -1,4 +1,4 @@
-"""Stands in for Elasticsearch: it answers with Elasticsearch's headers, relays to a real server, and injects faults."""
+"""Injects faults between taiyaku and a real server, to which it relays under Elasticsearch's headers."""
 
 import json
 import os

@@ -1,4 +1,4 @@
-"""The commands on a real server, directly and through the stand-in for Elasticsearch."""
+"""The commands on a real server, and with faults injected on the way to it."""
 
 import shutil
 import time
@@ -10,7 +10,7 @@ from stand_in import StandIn
 
 from taiyaku import miner
 from taiyaku.indexer.engines.cluster import connection
-from taiyaku.indexer.engines.cluster.indices import marks
+from taiyaku.indexer.engines.cluster.indices import Indices, marks
 
 
 def hits(admin, index, query=None):
@@ -18,9 +18,8 @@ def hits(admin, index, query=None):
     return [hit["_source"] for hit in admin.request("POST", f"/{index}/_search", body)["hits"]["hits"]]
 
 
-@pytest.mark.parametrize("client", ["direct", "stand-in"])
-def test_run_search_and_drop(mined, tmp_path, server, stand_in, prefix, admin, client):
-    work, url = tmp_path / "work", server if client == "direct" else stand_in.url
+def test_run_search_and_drop(mined, tmp_path, server, prefix, admin):
+    work, url = tmp_path / "work", server
     assert prefix in taiyaku("run", JA, EN, "-w", work, "--engine", url, "--prefix", prefix, "--shards", 3).stdout
     assert pairs_in(work, "documents.tsv") == TRUE_PAIRS
     assert pairs_in(work, "terms.tsv") == pairs_in(mined, "terms.tsv")
@@ -90,9 +89,8 @@ def test_other_peoples_indices_are_untouched(tmp_path, server, prefix, admin, na
 
 def test_documents_deleted_behind_its_back_are_restored(tmp_path, server, prefix, admin):
     miner.index(EN, "en", workspace=tmp_path / "work", engine=server, prefix=prefix)
-    admin.request(
-        "POST", f"/{prefix}-documents-en/_delete_by_query", {"query": {"match": {"text": "bank"}}}, refresh="true"
-    )
+    Indices(admin, prefix, "someone", None, None).remove(f"{prefix}-documents-en", {"match": {"text": "bank"}})
+    assert not hits(admin, f"{prefix}-documents-en", {"match": {"text": "bank"}})
     assert "bank" in miner.search("bank", workspace=tmp_path / "work")[0].title
 
 
@@ -148,12 +146,28 @@ def test_a_fault_is_retried_or_named_and_the_next_run_continues(
     assert not left and {(row["ja"], row["en"]) for row in hits(admin, f"{prefix}-pairs")} == TRUE_PAIRS
 
 
+def test_refused_documents_are_named_and_no_setting_is_sent_unasked(tmp_path, stand_in, prefix):
+    refusal = {"index": {"status": 400, "error": {"type": "document_parsing_exception", "reason": "no"}}}
+    stand_in.fault = lambda path, _, answer: "_bulk" in path and (200, {"items": [refusal, *answer["items"][1:]]})
+    with pytest.raises(miner.EngineError, match=f"refused 1 of 40 .*document_parsing.*: {records(EN)[0]['id']}"):
+        miner.index(EN, "en", workspace=tmp_path / "work", engine=stand_in.url, prefix=prefix)
+    assert not any(b"shards" in body or b"replicas" in body for _, _, body in stand_in.requests)
+
+
+def test_a_removed_source_leaves_the_server(tmp_path, server, prefix, admin):
+    options = {"workspace": tmp_path / "work", "engine": server, "prefix": prefix}
+    for source in (EN, write_jsonl(tmp_path / "more.jsonl", [{"id": "x", "text": "One more bank."}])):
+        miner.index(source, "en", **options)
+    miner.remove(EN, **options)
+    assert [row["id"] for row in hits(admin, f"{prefix}-documents-en")] == ["x"]
+
+
 def test_a_lower_clause_limit_is_explained(tmp_path, stand_in, prefix):
     spoil = first_answer(
         {"status": 400, "error": {"type": "too_many_clauses", "reason": "maxClauseCount is set to 10"}}
     )
     stand_in.fault = lambda path, _, answer: "_msearch" in path and spoil(answer)
-    with pytest.raises(miner.EngineError, match="max_clause_count"):
+    with pytest.raises(miner.EngineError, match="raise the heap"):
         miner.run(JA, EN, workspace=tmp_path / "work", engine=stand_in.url, prefix=prefix)
 
 

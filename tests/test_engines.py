@@ -9,7 +9,6 @@ import pytest
 from helpers import corpus_of
 from scipy import sparse
 
-from taiyaku.indexer.engines.cluster.connection import Connection
 from taiyaku.indexer.engines.cluster.engine import ClusterEngine
 from taiyaku.indexer.engines.cluster.indices import Indices
 from taiyaku.indexer.engines.embedded import EmbeddedEngine
@@ -19,15 +18,6 @@ from taiyaku.indexer.text.documents import lineage
 
 WORDS = [f"w{number}x" for number in range(30)]
 CATEGORIES = ["a", "a/b", "a/b/c", "ab", "d", "unused"]
-
-
-@pytest.fixture(params=["embedded", "server", "stand-in"])
-def engine(request):
-    if request.param == "embedded":
-        return EmbeddedEngine()
-    fixture = request.getfixturevalue
-    connection = fixture("admin") if request.param == "server" else Connection([fixture("stand_in").url])
-    return ClusterEngine(connection, Indices(connection, fixture("prefix"), "owner", 1, 0))
 
 
 def random_sources(generator, folder, sizes):
@@ -62,7 +52,16 @@ def reference(documents, query, window, undated, wanted):
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_agrees_with_brute_force(engine, tmp_path, seed):
+def test_the_embedded_engine_agrees_with_brute_force(tmp_path, seed):
+    compare(EmbeddedEngine(), tmp_path, seed)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_server_agrees_with_brute_force(admin, prefix, tmp_path, seed):
+    compare(ClusterEngine(admin, Indices(admin, prefix, "owner", 1, 0)), tmp_path, seed)
+
+
+def compare(engine, tmp_path, seed):
     generator = random.Random(seed)
     sources, documents = random_sources(generator, tmp_path, [[70], [40, 1, 30]][seed % 2])
     engine.sync(sources)

@@ -46,6 +46,20 @@ def test_import_request():
     assert part.get_filename().endswith(".ndjson") and {"news-terms", "news-pairs", "news-documents-*"} <= titles
 
 
+def test_a_kibana_that_is_still_starting_is_waited_for():
+    answers = [
+        (200, {"success": True, "successCount": len(OBJECTS)}),
+        (503, "Kibana server is not ready yet"),
+        "hang up",
+    ]
+    with StandIn() as kibana:
+        kibana.fault = lambda *_: answers.pop()
+        assert "news-dashboard" in miner.kibana(kibana.url, prefix="news") and not answers
+        kibana.fault = lambda *_: (403, {})
+        with pytest.raises(miner.EngineError, match="Saved Objects Management"):
+            miner.kibana(kibana.url, prefix="news")
+
+
 def test_a_200_is_not_taken_for_success():
     verdict = {
         "success": False,
@@ -73,7 +87,7 @@ def test_compose_file():
     ).returncode  # No default passwords.
     environment = os.environ | {"TAIYAKU_PASSWORD": "password", "KIBANA_SECRET": "k" * 32}
     services = json.loads(subprocess.check_output(command, env=environment))["services"]
-    assert [port["host_ip"] for service in services.values() for port in service.get("ports", ())] == ["127.0.0.1"] * 2
+    assert [port["host_ip"] for service in services.values() for port in service.get("ports", ())] == ["127.0.0.1"] * 3
     assert services["elasticsearch"]["environment"]["xpack.security.enabled"] == "true"
     assert services["elasticsearch"]["volumes"] and all(
         "healthcheck" in services[name] for name in ("elasticsearch", "kibana")

@@ -9,5 +9,5 @@ class ClusterRecord(Struct):
     home: str  # The workspace's folder, by which a copy of it is told from the original.
     borrowed: str | None = None  # Another workspace's prefix, whose documents this one mines.
     ca_file: str | None = None
-    shards: int = 1
+    shards: int | None = None
     replicas: int | None = None

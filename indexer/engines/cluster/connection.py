@@ -22,6 +22,8 @@ ADVICE = {
     401: "Set TAIYAKU_API_KEY, or TAIYAKU_USERNAME and TAIYAKU_PASSWORD",
     403: "The account needs the cluster privilege `monitor`, and `all` on indices that start with the prefix",
 }
+ELASTIC_CLAUSES = "Elasticsearch derives its limit on clauses from each node's heap and search threads; raise the heap"
+OPENSEARCH_CLAUSES = "Raise indices.query.bool.max_clause_count to its default of 1,024 or more"
 
 for _library in ("elastic_transport", "opensearch"):  # They log every failure that is retried here.
     logging.getLogger(_library).addHandler(logging.NullHandler())
@@ -48,11 +50,14 @@ class Connection:
             self._options["ca_certs"] = certificates
         self._elastic = Elasticsearch(urls, headers=self._headers, request_timeout=TIMEOUT, **self._options)
         self._send: Send = self._send_unchecked
+        self._is_opensearch = False
         root = self.request("GET", "/", patience=3)
         version = root.get("version") if isinstance(root, dict) else None
         if not isinstance(version, dict) or "cluster_name" not in root:
             raise EngineError(f"{self._name} is not Elasticsearch or OpenSearch")
-        if version.get("distribution") == "opensearch":
+        self.is_serverless = version.get("build_flavor") == "serverless"
+        self._is_opensearch = version.get("distribution") == "opensearch"
+        if self._is_opensearch:
             self._send = self._opensearch(urls)
         elif int(version["number"].split(".")[0]) < 8:
             raise EngineError(f"{self._name} runs Elasticsearch {version['number']}; taiyaku needs 8 or 9")
@@ -80,7 +85,7 @@ class Connection:
     def batch(self, path: str, items: Sequence[Sequence[Json]], kept: str) -> list[Json]:
         """Sends the items of a _bulk or _msearch, again and again those that fail inside its 200.
 
-        `kept` names the parts of the answer to return.
+        `kept` names the parts of the answer to return. A _bulk item that is refused for its content is returned so.
         """
         answers: list[Json] = [None] * len(items)
         waiting = list(range(len(items)))
@@ -88,7 +93,9 @@ class Connection:
         for is_last in _attempts():
             lines = encode([line for item in waiting for line in items[item]])
             response = self.request("POST", path, lines, filter_path=kept)
-            results = response.get("responses") or [item["index"] for item in response.get("items", ())]
+            results = response.get("responses") or [
+                result for item in response.get("items", ()) for result in item.values()
+            ]
             if len(results) != len(waiting):
                 raise EngineError(f"{self._name} answered {len(results)} of {len(waiting)} requests")
             failed = []
@@ -97,6 +104,8 @@ class Connection:
                 refusal = (
                     Refusal(result.get("status", 500), _reason(result)) if "error" in result else incomplete(result)
                 )
+                if refusal and refusal.status == 400 and "items" in response:
+                    continue
                 if refusal and (is_last or not (refusal.may_pass or refusal.status == 500)):
                     raise self._error(refusal)
                 if refusal:
@@ -105,11 +114,14 @@ class Connection:
                 break
         return answers
 
+    def explain(self, answer: Json) -> str:
+        return redacted(_reason(answer), self._headers)
+
     def _error(self, refusal: Refusal) -> EngineError:
         cause = redacted(refusal, self._headers)
         advice = ADVICE.get(refusal.status, "Run the command again to continue" if refusal.may_pass else "")
         if "too_many" in cause or "maxClauseCount" in cause:
-            advice = "Raise indices.query.bool.max_clause_count to its default of 1,024 or more"
+            advice = OPENSEARCH_CLAUSES if self._is_opensearch else ELASTIC_CLAUSES
         what = f"answered {refusal.status}" if refusal.status > 0 else "cannot be reached"
         return EngineError(f"{self._name} {what}: {cause}. {advice}".strip())
 
@@ -121,6 +133,9 @@ class Connection:
             response = self._elastic.transport.perform_request(method, path, headers=self._headers | headers)
         except TransportError as error:
             raise _unreachable(error, isinstance(error, TlsError)) from None
+        if response.meta.status == 405 and path == "/":  # A minimal build has no front page, so a node is asked.
+            about = self._send_unchecked(method, "/_nodes/_local/version", parameters, headers, body)
+            return about | {"version": {"number": next(iter(about["nodes"].values()))["version"]}}
         if response.meta.status != 200:
             raise Refusal(response.meta.status, _reason(response.body))
         return response.body

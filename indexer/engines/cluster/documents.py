@@ -44,7 +44,7 @@ def of_sources(keys: Sequence[str]) -> Json:
     return {"terms": {"source_key": list(keys)}}
 
 
-def store(connection: Connection, indices: Indices, sources: Sequence[Source]) -> None:
+def store(indices: Indices, sources: Sequence[Source]) -> None:
     """An index's mark lists the sources that are whole, so one that was interrupted is sent again."""
     own = indices.own()
     for language in LANGUAGES:
@@ -64,10 +64,7 @@ def store(connection: Connection, indices: Indices, sources: Sequence[Source]) -
                 indices.fill(name, _documents(source), source.size, of_sources([source.key]))
         indices.annotate(name, sources=listed)
         if indices.count(name) != total:
-            others = {"query": {"bool": {"must_not": of_sources(list(listed))}}}
-            connection.request("POST", f"/{name}/_delete_by_query", others, refresh="true", conflicts="proceed")
-            # Until their segments merge, deleted documents still count in BM25's statistics.
-            connection.request("POST", f"/{name}/_forcemerge", only_expunge_deletes="true")
+            indices.remove(name, {"bool": {"must_not": of_sources(list(listed))}})
 
 
 def _documents(source: Source) -> Iterator[tuple[int, dict[str, Json]]]:

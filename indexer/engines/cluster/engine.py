@@ -34,7 +34,7 @@ class ClusterEngine:
 
     def sync(self, sources: Sequence[Source]) -> None:
         if self.borrowed is None:
-            documents.store(self.connection, self.indices, sources)
+            documents.store(self.indices, sources)
 
     def search(self, sources: Sequence[Source], queries: Queries, limit: int) -> Iterator[tuple[int, Hits]]:
         index = documents.index_name(self.borrowed or self.indices.prefix, sources[0].language)

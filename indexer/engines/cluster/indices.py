@@ -11,11 +11,15 @@ from taiyaku.models.parallel import map_ahead
 FORMAT = 1
 BULK_ITEMS = 1000
 BULK_CHARACTERS = 2_000_000
+BULK_ANSWER = "items.*.status,items.*.error"
+MAX_HITS = 10_000  # The servers' default limit.
+MAX_NAMED = 50
 CONCURRENCY = 4  # Requests in flight.
 
 KEYWORD = {"type": "keyword", "ignore_above": 2000}  # Lucene refuses a term of over 32,766 bytes.
-# The stock `cjk` analyser lets Kibana find Japanese words without a plug-in.
-TEXT = {"type": "text", "analyzer": "cjk"}
+TEXT = {"type": "text"}
+# The stock `cjk` analyser lets Kibana find Japanese words without a plug-in. A minimal build has only the other.
+ANALYSERS = ("cjk", "standard")
 DATE = {"type": "date", "format": "strict_date"}
 
 
@@ -29,12 +33,15 @@ def marks(connection: Connection, prefix: str) -> dict[str, dict[str, Any]]:
 
 
 class Indices:
-    def __init__(self, connection: Connection, prefix: str, owner: str, shards: int, replicas: int | None) -> None:
+    def __init__(
+        self, connection: Connection, prefix: str, owner: str, shards: int | None, replicas: int | None
+    ) -> None:
         self._connection = connection
         self.prefix = prefix
         self._mark = {"format": FORMAT, "prefix": prefix, "owner": owner}
-        copies = {"auto_expand_replicas": "0-1"} if replicas is None else {"number_of_replicas": replicas}
-        self._settings = {"number_of_shards": shards, **copies}
+        # Only what the user asked for: Elastic Serverless refuses both.
+        asked = {"number_of_shards": shards, "number_of_replicas": replicas}
+        self._settings = {name: value for name, value in asked.items() if value is not None}
 
     def own(self) -> dict[str, dict[str, Any]]:
         return {name: mark for name, mark in marks(self._connection, self.prefix).items() if self._is_own(mark)}
@@ -50,15 +57,18 @@ class Indices:
 
     def create(self, name: str, fields: Json, settings: Json = None, **mappings: Json) -> None:
         self.check_free(name)
-        body = {
-            "settings": self._settings | (settings or {}),
-            "mappings": {"dynamic": "strict", "_meta": {"taiyaku": self._mark}, "properties": fields, **mappings},
-        }
-        try:
-            self._connection.request("PUT", f"/{name}", body)
-        except EngineError:
-            if name not in self.own():  # A retry finds the index that its first attempt made.
-                raise
+        mappings |= {"dynamic": "strict", "_meta": {"taiyaku": self._mark}, "properties": fields}
+        for analyser in ANALYSERS:
+            analysis = {"analysis": {"analyzer": {"default": {"type": analyser}}}}
+            body = {"settings": self._settings | analysis | (settings or {}), "mappings": mappings}
+            try:
+                self._connection.request("PUT", f"/{name}", body)
+                return
+            except EngineError as error:
+                if name in self.own():  # A retry finds the index that its first attempt made.
+                    return
+                if "[cjk]" not in str(error):
+                    raise
 
     def annotate(self, name: str, **notes: Json) -> None:
         self._connection.request("PUT", f"/{name}/_mapping", {"_meta": {"taiyaku": self._mark | notes}})
@@ -70,15 +80,40 @@ class Indices:
     def fill(self, name: str, documents: Iterable[tuple[int, dict[str, Json]]], size: int, where: Json = None) -> None:
         """Documents are named by number, so that ids of any length fit and a repeated request changes nothing."""
 
+        refused: list[tuple[str, Json]] = []
+
         def send(items: list[Json]) -> int:
-            return len(self._connection.batch(f"/{name}/_bulk", items, "items.*.status,items.*.error"))
+            answers = self._connection.batch(f"/{name}/_bulk", items, BULK_ANSWER)
+            failed = (pair for pair in zip(items, answers, strict=True) if "error" in pair[1])
+            refused.extend(
+                (row.get("id") or f"row {int(action['index']['_id']) + 1}", answer) for (action, row), answer in failed
+            )
+            return len(items)
 
         with bar(f"Indexing {name}", size, "rows") as progress:
             for sent in map_ahead(send, _bulks(documents), CONCURRENCY):
                 progress.update(sent)
         self._connection.request("POST", f"/{name}/_refresh")
+        if refused:
+            names = sorted(row for row, _ in refused)
+            listed = ", ".join(row[:100] for row in names[:MAX_NAMED]) + ", …" * (len(names) > MAX_NAMED)
+            cause = self._connection.explain(refused[0][1])
+            raise EngineError(f"{name} refused {len(names):,} of {size:,} rows ({cause}): {listed}")
         if (held := self.count(name, where)) != size:
             raise EngineError(f"{name} holds {held:,} of {size:,} rows. Run the command again to continue")
+
+    def remove(self, name: str, where: Json) -> None:
+        """Deletes the documents that match."""
+        body = {"query": where, "size": MAX_HITS, "_source": False}
+        while hits := self._connection.request("POST", f"/{name}/_search", body)["hits"]["hits"]:
+            deletions = [[{"delete": {"_id": hit["_id"]}}] for hit in hits]
+            for answer in self._connection.batch(f"/{name}/_bulk", deletions, BULK_ANSWER):
+                if "error" in answer:
+                    raise EngineError(f"{name} refused a deletion ({self._connection.explain(answer)})")
+            self._connection.request("POST", f"/{name}/_refresh")
+        if not self._connection.is_serverless:
+            # Until their segments merge, deleted documents still count in BM25's statistics.
+            self._connection.request("POST", f"/{name}/_forcemerge", only_expunge_deletes="true")
 
     def count(self, name: str, where: Json = None) -> int:
         body = {"size": 0, "track_total_hits": True, "query": where or {"match_all": {}}}
