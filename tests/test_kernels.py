@@ -7,11 +7,13 @@ import pytest
 from scipy import sparse
 
 from taiyaku.indexer.dictionaries.kanji_readings import spell
+from taiyaku.models import anchors, coverage
 from taiyaku.models import word_alignment as hmm
 from taiyaku.models.apriori import MAX_SIZE, grow_sets
-from taiyaku.models.readings import raise_reading_priors
+from taiyaku.models.readings import LetterTrie, Ragged, Spellings, raise_reading_priors, read_aloud
 from taiyaku.models.similarity import pair_dots, rivals, top_per_row
 from taiyaku.models.spans import FEATURES, Edges, Links, match_spans
+from taiyaku.models.text_codes import TextCodes
 
 
 @pytest.fixture(params=range(8))
@@ -123,3 +125,79 @@ def test_apriori_finds_the_cliques(random):
     found = grow_sets(pairs)
     assert set(found) == cliques
     assert all(found[s] == (pairs[s[:2]] + pairs[s[0], s[2]]) / 2 for s in cliques if len(s) == 3)
+
+
+def ragged(rows):
+    return Ragged(np.cumsum([0, *map(len, rows)]), np.array([value for row in rows for value in row], np.int64))
+
+
+def test_coverage(random):
+    table = sparse.random_array((8, 6), density=0.4, rng=random, format="csr", dtype=np.float32)
+    pieces, masks = ragged(random.integers(8, size=(5, 3))), random.integers(1, 16, 15)
+    weights = random.uniform(0.4, 1, 20).astype(np.float32)
+    phrases = [random.integers(6, size=random.integers(1, 4)) for _ in range(7)]
+    sources, targets = np.sort(random.integers(5, size=20)), random.integers(7, size=20)
+    terms = coverage.Terms(*pieces, masks, np.arange(0, 21, 4), weights)
+    found = coverage.measure(terms, table, ragged(phrases), sources, targets)
+    for pair, (term, phrase) in enumerate(zip(sources, targets, strict=True)):
+        own = slice(3 * term, 3 * term + 3)
+        links = table.toarray()[pieces.values[own]][:, phrases[phrase]]
+        covers = (masks[own, None] >> np.arange(4)) & 1
+        characters = (covers * links.max(axis=1, keepdims=True)).max(axis=0)
+        expected = {
+            "target_mean": links.max(axis=0).mean(),
+            "target_least": links.max(axis=0).min(),
+            "source_mean": np.average(characters, weights=weights[4 * term : 4 * term + 4]),
+            "source_least": characters.min(),
+            "source_head": characters[-1],
+        }
+        assert {name: found[name][pair] for name in expected} == pytest.approx(expected, abs=1e-4)
+
+
+def test_read_aloud(random):
+    def letters(most):
+        return tuple(random.integers(2, size=random.integers(1, most + 1)).tolist())
+
+    readings = [letters(2) for _ in range(8)]  # Two for each of four characters.
+    words = [random.integers(4, size=random.integers(1, 4)) for _ in range(10)]
+    targets = [letters(5) for _ in range(25)]
+    trie, spellings = LetterTrie.of(ragged(targets))
+    found = np.zeros((1000, 2), np.int64)
+    given = Spellings(ragged(words), np.arange(0, 9, 2), ragged(readings), np.zeros(4, np.int64), ragged(targets))
+    count = read_aloud(given, trie, found)
+    assert set(map(tuple, found[:count].tolist())) == {
+        (number, spellings[target])
+        for number, word in enumerate(words)
+        for choice in product(*(readings[2 * character : 2 * character + 2] for character in word))
+        for target in range(len(targets))
+        if sum(choice, ()) == targets[target]
+    }
+
+
+def test_finding_texts_among_pieces(random):
+    pieces, wanted = ["a", "b", "ab", "", "ba"], ["ab", "aba", "bb", "b"]
+    tokens, breaks = random.integers(5, size=60), random.random(61) < 0.15
+    assert set(zip(*TextCodes(pieces).find(tokens, breaks, wanted), strict=True)) == {
+        (first, last, wanted.index(text))
+        for first, last in combinations(range(61), 2)
+        if (text := "".join(pieces[token] for token in tokens[first:last])) in wanted
+        and pieces[tokens[first]]
+        and pieces[tokens[last - 1]]
+        and not breaks[first + 1 : last].any()
+    }
+
+
+def test_anchors(random):
+    queries, targets = (
+        sparse.random_array((30, 12), density=0.2, rng=random, format="csr", dtype=np.float32) for _ in range(2)
+    )
+    products = (queries @ targets.T).toarray()
+    rows, columns = anchors.best_matches(queries, targets)
+    assert rows.tolist() == np.flatnonzero(products.any(axis=1)).tolist()
+    assert columns.tolist() == products[rows].argmax(axis=1).tolist()
+
+    left = np.arange(200)
+    right = (left + 120) % 200 + 1000
+    strays = random.choice(200, 20, replace=False)
+    right[strays] = random.integers(2000, 90_000, 20)
+    assert np.flatnonzero(~anchors.in_chains(left, right)).tolist() == sorted(strays)

@@ -16,19 +16,19 @@ MAX_GAPS = 5
 
 
 def coverage_notes(context: StageContext, pairs: SentencePairs) -> list[str]:
-    shares = []
-    notes: list[str] = []
-    for corpus, first, last in (
-        (context.ja, pairs.ja_first, pairs.ja_last),
-        (context.en, pairs.en_first, pairs.en_last),
-    ):
-        own = spread(*corpus.sentence_range(np.arange(len(corpus))))
-        is_aligned = np.isin(own, spread(first, last))
-        words = np.diff(corpus.sentence_starts)[own]
-        shares.append(words[is_aligned].sum() / max(1, words.sum()))
-        if shares[-1] >= MIN_SHARE:
-            notes += _gaps(corpus, own, is_aligned)
-    return [f"Aligned: {shares[0]:.0%} of the Japanese text and {shares[1]:.0%} of the English.", *notes]
+    ja_share, ja_gaps = _coverage(context.ja, pairs.ja_first, pairs.ja_last)
+    en_share, en_gaps = _coverage(context.en, pairs.en_first, pairs.en_last)
+    summary = f"Aligned: {ja_share:.0%} of the Japanese text and {en_share:.0%} of the English."
+    return [summary, *ja_gaps, *en_gaps] if max(ja_share, en_share) >= MIN_SHARE else [summary]
+
+
+def _coverage(corpus: Corpus, first: Ints, last: Ints) -> tuple[float, Iterator[str]]:
+    own = spread(*corpus.sentence_range(np.arange(len(corpus))))
+    is_paired = np.zeros(len(corpus.sentence_starts), bool)
+    is_paired[spread(first, last)] = True
+    is_aligned = is_paired[own]
+    words = np.diff(corpus.sentence_starts)[own]
+    return words[is_aligned].sum() / max(1, words.sum()), _gaps(corpus, own, is_aligned)
 
 
 def _gaps(corpus: Corpus, sentences: Ints, is_aligned: Flags) -> Iterator[str]:

@@ -70,13 +70,16 @@ def check(
 
 
 def _merged(findings: list[Finding]) -> list[Finding]:
-    """In order. A forbidden term that one direction finds is a missing one to the other, and is said once."""
-    forbidden = {(finding.segment, finding.term) for finding in findings if finding.kind == "forbidden"}
-    kept = [
-        finding
-        for finding in findings
-        if finding.kind != "missing" or forbidden.isdisjoint((finding.segment, term) for term in finding.expected)
-    ]
+    """In order. A forbidden term is said once, by the direction that knows what should stand in its place."""
+    helpful = [finding for finding in findings if finding.kind == "forbidden" and finding.expected]
+    terms = {(finding.segment, finding.term) for finding in helpful}
+
+    def is_echo(finding: Finding) -> bool:
+        if finding.kind == "forbidden":
+            return not finding.expected and (finding.segment, finding.found) in terms
+        return finding.kind == "missing" and any((finding.segment, term) in terms for term in finding.expected)
+
+    kept = [finding for finding in findings if not is_echo(finding)]
     return sorted(kept, key=lambda finding: (KINDS.index(finding.kind), finding.segment))
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ from taiyaku.indexer.readers.records import MAX_DOCUMENT
 LINE = re.compile(rf"[^\s{BROKEN}](?:[^\r\n{BROKEN}]*[^\s{BROKEN}])?{BROKEN}?")
 BROKEN_WORD = re.compile(f"([A-Za-z]{{0,30}}){BROKEN}([A-Za-z]{{0,30}})")
 SPACE_IN_JAPANESE = re.compile(" (?<=[、-鿿！-～] ) *(?=[、-鿿！-～])")  # OCR and justified type leave them.
+NOTE_MARK = re.compile(r"\d(?<=[a-z]{3}.|[a-z]{2}[.,].|..[。ぁ-鿿].)\d?(?![\d.,]\d)")
 BEYOND_16_BITS = re.compile("[\U00010000-\U0010ffff]")
 MIN_CHARACTERS = 40  # A page, where there are pictures. A scan may have a stamp or a page number as text.
 TITLE_SIZE = 1.15  # Times the text's.
@@ -55,14 +57,22 @@ def _lines(characters: Any) -> Iterator[Line]:
         left, bottom, right, top = characters.get_charbox(place, loose=True)
         return left, bottom, right, top
 
+    def unless_raised(start: int, mark: re.Match[str]) -> str:
+        """A footnote's number is smaller than the letter before it, and unlike the 2 of CO2 not lower."""
+        _, bottom, _, top = box(start + mark.start())
+        _, letter_bottom, _, letter_top = box(start + mark.start() - 1)
+        height = letter_top - letter_bottom
+        return "" if top - bottom < 0.75 * height and bottom > letter_bottom + 0.2 * height else mark[0]
+
     for found in LINE.finditer(text):
         left, bottom, right, top = box(found.start())
         last_left, last_bottom, last_right, last_top = box(found.end() - 1)
-        written = SPACE_IN_JAPANESE.sub("", normalise(found[0].replace("\u00ad", BROKEN)))
+        bare = NOTE_MARK.sub(partial(unless_raised, found.start()), found[0])
+        written = SPACE_IN_JAPANESE.sub("", normalise(bare.replace("\u00ad", BROKEN)))
         if abs(last_left - left) < right - left and last_top <= bottom + 1 and not written.isascii():
             yield Line(written, -top, -last_bottom, left, right - left, is_vertical=True)
         else:
-            yield Line(written, left, last_right, last_bottom, min(top - bottom, last_top - last_bottom))
+            yield Line(written, left, last_right, last_bottom, max(top - bottom, last_top - last_bottom))
 
 
 def _fields(paragraphs: list[Paragraph]) -> Fields:

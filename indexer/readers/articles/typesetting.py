@@ -3,17 +3,22 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import compress
+from operator import not_
 from typing import NamedTuple
 
 from taiyaku.indexer.readers.articles.layout import BROKEN, SENTENCE_END, WIDE, join_lines
 
 KANA_ONLY = re.compile("[ぁ-ヿ ]+")
+ANNOTATION = re.compile(r"[ぁ-ヿ ]+|\d{1,2}")  # Ruby, or the number of a footnote.
 PAGE_NUMBER = re.compile(
     r"[\s\-–—]*(?:(?:page|p\.)?\s*\d{1,4}(?:\s*(?:/|of)\s*\d{1,4})?\s*(?:ページ|頁)?|[ivx]{1,6})[\s\-–—]*",
     re.IGNORECASE,
 )
 ITEM = re.compile(r"[•●■◆▪‣・※–]|\(?\d{1,2}[.)]\s")
 LEADERS = re.compile(r"(?:[.…・] ?){6}\s*[\divx]+$")  # A table of contents only repeats the headings.
+NOTE_START = re.compile(r"\d{1,3}(?![\d.,]\d)|[*†‡※＊注]")
+NOTE_SIZE = 0.93
 RUBY_SIZE = 0.7  # Of the text's.
 SAME_SIZE = 0.72  # Fonts of one size differ in height.
 NEARBY = 6  # Lines either way, which show a column's width.
@@ -48,6 +53,28 @@ def usual_size(lines: Sequence[Line] | Sequence[Paragraph]) -> float:
 
 def paragraphs_of(pages: Sequence[list[Line]]) -> list[Paragraph]:
     pages = _without_running_heads([_in_reading_order(_whole_lines(page)) for page in pages])
+    size = usual_size([line for page in pages for line in page])
+    parted = [_part_footnotes(page, size) for page in pages]
+    return _paragraphs([text for text, _ in parted]) + _paragraphs([notes for _, notes in parted])
+
+
+def _part_footnotes(page: list[Line], size: float) -> tuple[list[Line], list[Line]]:
+    """They are the small lines at a column's end, from one that starts with a mark. A sentence goes on past them."""
+    is_note = [False] * len(page)
+    end = None
+    for place in reversed(range(len(page))):
+        line = page[place]
+        following = page[place + 1] if place + 1 < len(page) else None
+        if following is None or following.level > line.level:
+            end = place + 1
+        if line.size >= NOTE_SIZE * size:
+            end = None
+        elif end and NOTE_START.match(line.text):
+            is_note[place:end] = [True] * (end - place)
+    return list(compress(page, map(not_, is_note))), list(compress(page, is_note))
+
+
+def _paragraphs(pages: Sequence[list[Line]]) -> list[Paragraph]:
     groups: list[list[Line]] = []
     room = 0.0
     for page in pages:
@@ -65,7 +92,7 @@ def _whole_lines(pieces: list[Line]) -> list[Line]:
     ruby_size = RUBY_SIZE * usual_size([piece for piece in pieces if not KANA_ONLY.fullmatch(piece.text)])
     lines: list[Line] = []
     for piece in pieces:
-        if (piece.size < ruby_size and KANA_ONLY.fullmatch(piece.text)) or LEADERS.search(piece.text):
+        if (piece.size < ruby_size and ANNOTATION.fullmatch(piece.text)) or LEADERS.search(piece.text):
             continue
         if lines and (joined := _joined(lines[-1], piece) or _joined(_turned(lines[-1]), _turned(piece))):
             lines[-1] = joined

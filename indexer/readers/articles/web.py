@@ -68,7 +68,7 @@ def _unwrapped(source: str) -> str:
 
 def _chapter(source: str) -> str:
     page = html.document_fromstring(_unwrapped(source))
-    etree.strip_elements(page, "head", "nav", "pre", "rt", "rp", "script", "style", with_tail=False)
+    etree.strip_elements(page, "head", "nav", "pre", "rt", "rp", "script", "style", "sup", with_tail=False)
     for block in page.iter(*BLOCKS):
         block.text = BREAK + (block.text or "")
         block.tail = BREAK + (block.tail or "")
