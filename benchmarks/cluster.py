@@ -2,7 +2,7 @@
 
     uv run benchmarks/cluster.py FOLDER URL [SET...]
 
-The plain loop uses opensearch-py, so URL must be an OpenSearch server without security.
+The plain loop uses opensearch-py, which also speaks to Elasticsearch. The server must be without security.
 """
 
 import sys

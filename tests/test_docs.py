@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 import typer
-from helpers import ROOT, taiyaku
+from helpers import ROOT, pairs_in, taiyaku
 
 from taiyaku import miner
 from taiyaku.cli import app
@@ -60,7 +60,8 @@ def test_the_tutorial(clone, page):
     steps = re.findall(r"\| `(\w+)` \| `(\w)` \| \w+ (\w+),", (ROOT / "docs/tutorial.md").read_text(encoding="utf-8"))
     for line in "".join(blocks("docs/tutorial.md", "sh")).splitlines():
         if line != "taiyaku review":
-            assert (done := taiyaku(*shlex.split(line)[1:])).returncode == 0, done.stderr
+            done = taiyaku(*shlex.split(line)[1:])
+            assert done.returncode == line.startswith("taiyaku check") and "error" not in done.stderr
             continue
         with miner.review() as review:
             page.goto(review.url)
@@ -74,6 +75,7 @@ def test_the_tutorial(clone, page):
         ("中央銀行", "central bank"),
         ("小惑星の試料", "asteroid sample"),
     }
+    assert pairs_in(clone / "taiyaku-work", "check.tsv", ("segment", "term")) == {("translation.csv:2", "中央銀行")}
     assert len((clone / "termbase.csv").read_text(encoding="utf-8").splitlines()) == 6
 
 

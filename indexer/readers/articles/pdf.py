@@ -1,5 +1,6 @@
 """The text layer of a PDF, as lines with their places on the page."""
 
+import math
 import re
 from collections.abc import Iterator
 from functools import partial
@@ -7,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import pypdfium2
+import pypdfium2.raw as pdfium
 
 from taiyaku.indexer.errors import InputError, Unreadable
 from taiyaku.indexer.languages.english import lemmas_of
@@ -23,6 +25,7 @@ SPACE_IN_JAPANESE = re.compile(" (?<=[、-鿿！-～] ) *(?=[、-鿿！-～])") 
 NOTE_MARK = re.compile(r"\d(?<=[a-z]{3}.|[a-z]{2}[.,].|..[。ぁ-鿿].)\d?(?![\d.,]\d)")
 BEYOND_16_BITS = re.compile("[\U00010000-\U0010ffff]")
 MIN_CHARACTERS = 40  # A page, where there are pictures. A scan may have a stamp or a page number as text.
+MARK_SIZE = 0.75
 TITLE_SIZE = 1.15  # Times the text's.
 
 
@@ -33,9 +36,9 @@ def read_pdf(path: Path, encoding: str | None) -> Fields:
     try:
         with pypdfium2.PdfDocument(path) as document:
             for page in document:
-                pages.append(list(_lines(page.get_textpage())))
+                pages.append(list(_TextPage(page).lines()))
                 length = sum(len(line.text) for line in pages[-1])
-                pictures += length < MIN_CHARACTERS and any(page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]))
+                pictures += length < MIN_CHARACTERS and any(page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE]))
                 page.close()
                 if (size := size + length) > MAX_DOCUMENT:
                     raise InputError(f"{path}: the document is longer than {MAX_DOCUMENT:,} characters; split it")
@@ -46,33 +49,51 @@ def read_pdf(path: Path, encoding: str | None) -> Fields:
     return _fields(paragraphs_of(pages))
 
 
-def _lines(characters: Any) -> Iterator[Line]:
-    text = characters.get_text_range().replace("\x02", BROKEN)
-    is_plain = len(text) == characters.count_chars() and not BEYOND_16_BITS.search(text)
+class _TextPage:
+    """Places are those of `text`."""
 
-    def box(place: int) -> tuple[float, float, float, float]:
-        if not is_plain:  # PDFium counts in UTF-16, and leaves some characters out of the text.
-            units = len(text[:place].encode("utf-16-le")) // 2
-            place = max(0, pypdfium2.raw.FPDFText_GetCharIndexFromTextIndex(characters, units))
-        left, bottom, right, top = characters.get_charbox(place, loose=True)
-        return left, bottom, right, top
+    def __init__(self, page: Any) -> None:
+        self._characters = page.get_textpage()
+        self.text: str = self._characters.get_text_range().replace("\x02", BROKEN)
+        self._is_plain = len(self.text) == self._characters.count_chars() and not BEYOND_16_BITS.search(self.text)
 
-    def unless_raised(start: int, mark: re.Match[str]) -> str:
-        """A footnote's number is smaller than the letter before it, and unlike the 2 of CO2 not lower."""
-        _, bottom, _, top = box(start + mark.start())
-        _, letter_bottom, _, letter_top = box(start + mark.start() - 1)
-        height = letter_top - letter_bottom
-        return "" if top - bottom < 0.75 * height and bottom > letter_bottom + 0.2 * height else mark[0]
+    def lines(self) -> Iterator[Line]:
+        for found in LINE.finditer(self.text):
+            first, last = found.start(), found.end() - 1
+            left, bottom, right, top = self._box(first)
+            last_left, last_bottom, last_right, last_top = self._box(last)
+            size = max(self._size(first), self._size(last)) or top - bottom
+            bare = NOTE_MARK.sub(partial(self._unless_raised, first), found[0])
+            written = SPACE_IN_JAPANESE.sub("", normalise(bare.replace("\u00ad", BROKEN)))
+            if abs(last_left - left) < size and last_top <= bottom + 1 and not written.isascii():
+                yield Line(written, -top, -last_bottom, (left + right - size) / 2, size, is_vertical=True)
+            elif written:
+                yield Line(written, left, last_right, last_bottom, size)
 
-    for found in LINE.finditer(text):
-        left, bottom, right, top = box(found.start())
-        last_left, last_bottom, last_right, last_top = box(found.end() - 1)
-        bare = NOTE_MARK.sub(partial(unless_raised, found.start()), found[0])
-        written = SPACE_IN_JAPANESE.sub("", normalise(bare.replace("\u00ad", BROKEN)))
-        if abs(last_left - left) < right - left and last_top <= bottom + 1 and not written.isascii():
-            yield Line(written, -top, -last_bottom, left, right - left, is_vertical=True)
-        else:
-            yield Line(written, left, last_right, last_bottom, max(top - bottom, last_top - last_bottom))
+    def _unless_raised(self, start: int, mark: re.Match[str]) -> str:
+        """A footnote's number is smaller than the letter before it, and unlike the 2 of CO2 does not hang below it."""
+        place = start + mark.start()
+        if self._size(place) >= MARK_SIZE * self._size(place - 1):
+            return mark[0]
+        return mark[0] if self.text[place - 1].isascii() and self._box(place)[1] <= self._box(place - 1)[1] else ""
+
+    def _index(self, place: int) -> int:
+        """PDFium counts in UTF-16, and leaves some characters out of the text."""
+        if self._is_plain:
+            return place
+        units = len(self.text[:place].encode("utf-16-le")) // 2
+        return max(0, int(pdfium.FPDFText_GetCharIndexFromTextIndex(self._characters.raw, units)))
+
+    def _box(self, place: int) -> tuple[float, float, float, float]:
+        box = pdfium.FS_RECTF()
+        pdfium.FPDFText_GetLooseCharBox(self._characters.raw, self._index(place), box)
+        return box.left, box.bottom, box.right, box.top
+
+    def _size(self, place: int) -> float:
+        index = self._index(place)
+        matrix = pdfium.FS_MATRIX()
+        pdfium.FPDFText_GetMatrix(self._characters.raw, index, matrix)
+        return float(abs(pdfium.FPDFText_GetFontSize(self._characters.raw, index)) * math.hypot(matrix.c, matrix.d))
 
 
 def _fields(paragraphs: list[Paragraph]) -> Fields:

@@ -20,7 +20,7 @@ LEADERS = re.compile(r"(?:[.…・] ?){6}\s*[\divx]+$")  # A table of contents o
 NOTE_START = re.compile(r"\d{1,3}(?![\d.,]\d)|[*†‡※＊注]")
 NOTE_SIZE = 0.93
 RUBY_SIZE = 0.7  # Of the text's.
-SAME_SIZE = 0.72  # Fonts of one size differ in height.
+SAME_SIZE = 0.85  # Code is often set a little smaller.
 NEARBY = 6  # Lines either way, which show a column's width.
 MIN_COLUMN = 7  # Characters. A narrower line is a label or a cell.
 MAX_INDENT = 4  # Characters.
@@ -120,7 +120,7 @@ def _in_reading_order(lines: list[Line]) -> list[Line]:
     """Horizontal text keeps the file's order. Vertical text is read tier by tier, from the right."""
     if 2 * sum(len(line.text) for line in lines if line.is_vertical) <= sum(len(line.text) for line in lines):
         return lines
-    lines = list(map(_turned, lines))
+    lines = [line if PAGE_NUMBER.fullmatch(line.text) else _turned(line) for line in lines]
     tiers: list[list[Line]] = []
     for line in sorted((line for line in lines if line.is_vertical), key=lambda line: line.start):
         if not tiers or line.start > max(other.end for other in tiers[-1]):
