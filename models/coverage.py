@@ -209,22 +209,24 @@ def _search(
             if reach.latest[word] != link:
                 continue
             needed = NEEDED - strongest[word]
-            for entry in range(filed_starts[word], filed_starts[word + 1]):
+            # Unsigned indices spare the test for negative ones.
+            for entry in range(np.uint64(filed_starts[word]), np.uint64(filed_starts[word + 1])):
                 if strongest[np.uint32(partners[entry])] < needed:
                     continue
-                phrase = filed[entry]
+                phrase = np.uint32(filed[entry])
+                first, end = np.uint64(phrase_starts[phrase]), np.uint64(phrase_starts[phrase + 1])
                 total = mass = 0.0
                 least = 1.0
-                for place in range(phrase_starts[phrase], phrase_starts[phrase + 1]):
-                    other = np.uint32(phrase_words[place])
+                for token in range(first, end):
+                    other = np.uint32(phrase_words[token])
                     total += strongest[other]
                     mass += masses[other]
                     least = min(least, strongest[other])
-                fit = total / (phrase_starts[phrase + 1] - phrase_starts[phrase]) * merits[phrase] * (0.5 + 0.5 * least)
+                fit = total / (end - first) * merits[phrase] * (0.5 + 0.5 * least)
                 if fit * min(mass, 1.0) <= scores[row, last] or tried[phrase] == term:
                     continue
                 tried[phrase] = term
-                _measure(reach, weights, phrase_words[phrase_starts[phrase] : phrase_starts[phrase + 1]], covered, out)
+                _measure(reach, weights, phrase_words[first:end], covered, out)
                 score = fit * out[SOURCE_MEAN] * (0.6 + 0.4 * out[SOURCE_LEAST])
                 place = last
                 if score > scores[row, last]:

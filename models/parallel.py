@@ -35,6 +35,15 @@ def map_ahead(work: Callable[[Item], Result], items: Iterable[Item], threads: in
     )
 
 
+def side_by_side(first: Callable[[], Item], second: Callable[[], Result]) -> tuple[Item, Result]:
+    """For two jobs of which at least one spends its time in NumPy or a kernel."""
+    if jobs() == 1:
+        return first(), second()
+    with ThreadPoolExecutor(1) as pool:
+        later = pool.submit(copy_context().run, second)
+        return first(), later.result()
+
+
 def _in_context(work: Callable[[Item], Result]) -> Callable[[Item], Result]:
     context = copy_context()
     return lambda item: context.copy().run(work, item)

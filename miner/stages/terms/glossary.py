@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import compress
 
 import numpy as np
@@ -12,6 +12,7 @@ from taiyaku.indexer.dictionaries.encoder import Encoder
 from taiyaku.indexer.languages import english
 from taiyaku.indexer.languages.scripts import JAPANESE_SCRIPT
 from taiyaku.indexer.text.term_search import keys_of
+from taiyaku.indexer.workers import in_background
 from taiyaku.miner.alignment.sentences import SentencePairs
 from taiyaku.miner.alignment.words import align_words
 from taiyaku.miner.stages.terms.entry import Entry, weights_of
@@ -39,11 +40,13 @@ from taiyaku.models.arrays import (
     places_in,
     select_rows,
 )
+from taiyaku.models.parallel import side_by_side
 from taiyaku.models.weights import Signals, weigh
 
 WEAKEST = 0.5  # Of the cut-off: an entry from sentences that the collections could still lift over it.
 SETTLED = 0.6  # With an entry from sentences this likely, a term needs no other candidates.
 LEAD = 0.2  # In probability, for the collections to overrule a weak entry from sentences.
+MANY_SENTENCES = 5000  # Pairs, which are worth a process of their own.
 NEAREST = 5  # Terms with like contexts, as candidates for one that was asked for.
 DATE_OR_NUMBER = re.compile(
     r"(?i)[\W\d]*+(?:(?:january|february|march|april|may|june|july|august|september|october|november|december|"
@@ -72,10 +75,18 @@ class Glossary:
         self._wanted_en = [term for term in wanted if not JAPANESE_SCRIPT.search(term)]
         self._exhaustive = bool(wanted)
         self._sentences = sentences
-        self.nouns, self._verb_nouns = self._from_sentences(sentences)
-        self.ja = JapaneseInventory(context.ja, self._wanted_ja)
-        self.en = EnglishInventory(context.en, self._wanted_en)
-        self.pairing = Pairing(context, self.ja, self.en, mining_input.correspondence)
+        context.translation  # noqa: B018 (built once, before both processes need it)
+        is_large = len(sentences.probabilities) >= MANY_SENTENCES
+        with in_background(partial(self._from_sentences, sentences), is_large) as from_sentences:
+            self.ja, self.en = side_by_side(
+                partial(JapaneseInventory, context.ja, self._wanted_ja),
+                partial(EnglishInventory, context.en, self._wanted_en),
+            )
+            self.pairing, self.termhood_signals = side_by_side(
+                partial(Pairing, context, self.ja, self.en, mining_input.correspondence),
+                lambda: (termhood_signals(self.ja), termhood_signals(self.en)),
+            )
+            self.nouns, self._verb_nouns = from_sentences()
 
     def _from_sentences(self, sentences: SentencePairs) -> tuple[list[Entry], list[Entry]]:
         """Words are aligned in all fields, whichever is wanted."""
@@ -95,10 +106,6 @@ class Glossary:
         """Each entry's terms in the two inventories, or -1."""
         codes = np.array([entry.codes for entry in entries], np.uint64).reshape(-1, 2)
         return places_in(self.ja.codes, codes[:, 0]), places_in(self.en.codes, codes[:, 1])
-
-    @cached_property
-    def termhood_signals(self) -> tuple[Signals, Signals]:
-        return termhood_signals(self.ja), termhood_signals(self.en)
 
     @cached_property
     def termhood(self) -> tuple[Floats, Floats]:

@@ -1,11 +1,13 @@
 """The `terms` stage: the glossary, the sentence pairs, and each language's own terms."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from taiyaku.indexer.text.documents import LANGUAGE_NAMES, LANGUAGES, Language, other
+from taiyaku.indexer.workers import in_background
 from taiyaku.miner.alignment.coverage import coverage_notes
 from taiyaku.miner.context.stage_context import StageContext
 from taiyaku.miner.stages.terms import paper
@@ -22,6 +24,7 @@ from taiyaku.miner.workspace.tsv import Columns
 
 MIN_SCORE = 0.3
 MIN_SENTENCE_SCORE = 0.5
+MANY_ENTRIES = 3000  # Which are worth a process of their own.
 
 
 def build(
@@ -74,20 +77,25 @@ def _tables(glossary: Glossary, mining_input: MiningInput) -> tuple[Columns, dic
     ranking = rank(glossary, entries)
     order = best_first(entries, ranking.scores)
     entries = [entries[row] for row in order]
-    terms = term_table(mining_input.context, entries, ranking.scores[order], mining_input.labels)
-    terms["termhood"] = ranking.termhood[order]
-    terms["concept"] = name_concepts(glossary, entries)
-    terms["core"] = core_of(entries, terms["concept"])
-    own_terms = {}
-    sides = zip((glossary.ja, glossary.en), glossary.terms_of(entries), glossary.termhood, strict=True)
-    for inventory, numbers, logits in sides:
-        language = inventory.language
-        nouns = [-1 if entry.ending else number for entry, number in zip(entries, numbers.tolist(), strict=True)]
-        defined = definitions(inventory)
-        terms[f"{language}_definition"] = [defined.get(noun, "") for noun in nouns]
-        translations = dict(zip(reversed(nouns), reversed(terms[other(language)]), strict=True))
-        own_terms[f"terms.{language}.tsv"] = own_terms_table(inventory, logits, translations)
-    return terms, own_terms
+    rows = partial(term_table, mining_input.context, entries, ranking.scores[order], mining_input.labels)
+    with in_background(rows, len(entries) >= MANY_ENTRIES) as table:
+        concepts = name_concepts(glossary, entries)
+        columns: Columns = {
+            "termhood": ranking.termhood[order],
+            "concept": concepts,
+            "core": core_of(entries, concepts),
+        }
+        own_terms = {}
+        translated = {"ja": [entry.en for entry in entries], "en": [entry.ja for entry in entries]}
+        sides = zip((glossary.ja, glossary.en), glossary.terms_of(entries), glossary.termhood, strict=True)
+        for inventory, numbers, logits in sides:
+            language = inventory.language
+            nouns = [-1 if entry.ending else number for entry, number in zip(entries, numbers.tolist(), strict=True)]
+            defined = definitions(inventory)
+            columns[f"{language}_definition"] = [defined.get(noun, "") for noun in nouns]
+            translations = dict(zip(reversed(nouns), reversed(translated[language]), strict=True))
+            own_terms[f"terms.{language}.tsv"] = own_terms_table(inventory, logits, translations)
+        return table() | columns, own_terms
 
 
 def _as_published(mining_input: MiningInput, steps: int, min_score: float, category: Sequence[str]) -> Columns:

@@ -4,7 +4,7 @@ Sources of links and of listed pairs propose candidates, signals describe them, 
 The entries that a first round is sure of teach the second what their words mean in this field.
 """
 
-from functools import reduce
+from functools import partial, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -35,6 +35,7 @@ from taiyaku.models.arrays import (
     select_rows,
     shares_within,
 )
+from taiyaku.models.parallel import side_by_side
 from taiyaku.models.similarity import rivals
 from taiyaku.models.weights import Signals, Weights, weigh
 
@@ -71,7 +72,11 @@ class Pairing:
         self, context: StageContext, ja: JapaneseInventory, en: EnglishInventory, correspondence: Correspondence
     ) -> None:
         self.ja, self.en = ja, en
-        with bar("Comparing the collections", len(links.SOURCES) + 2) as progress:
+        _, self.company = side_by_side(partial(self._link, context), partial(Company, context, ja, en, correspondence))
+
+    def _link(self, context: StageContext) -> None:
+        ja, en = self.ja, self.en
+        with bar("Comparing the collections", len(links.SOURCES) + 1) as progress:
             self._pieces = cut_terms(ja)
             self._phrases = list_phrases(en)
             self._tables: dict[str, Matrix] = {}
@@ -87,9 +92,8 @@ class Pairing:
             )
             self._tables["dictionary"] = self._tables["dictionary"].maximum(reviewed)
             self._kin = links.by_kin(self._tables["dictionary"].maximum(self._tables["parts"]), en)
-            progress.update()
-            self.company = Company(context, ja, en, correspondence)
             self._shapes = Shapes(ja, en)
+            progress.update()
 
     def candidates(self, known: Listed, wanted: Flags, more: Listed) -> Candidates:
         """For the `wanted` terms. `known` pairs, such as those from sentences, teach.
