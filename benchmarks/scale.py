@@ -17,6 +17,7 @@ from taiyaku.indexer.engines.protocol import Queries
 from taiyaku.miner.runner.session import Session
 from taiyaku.miner.stages.pairs.retrieval import HITS, QUERY_TERMS, day_windows
 
+EXAMPLES = Path(__file__).parent.parent / "examples"
 CLUSTER = os.environ.get("CLUSTER")  # Its URL, to measure growth on that engine too.
 
 
@@ -110,6 +111,12 @@ def year_tables(folder: Path, scratch: Path):
         ["The first `index`, both sides", f"{first:.0f} s", ""],
         ["`index` of one more day", f"{later:.1f} s", f"1/{first / later:.0f} of the first"],
     ]
+    again = run(TAIYAKU, "run", "-w", work, repeats=1).seconds
+    rows.append(["`run` after that day", f"{again:.0f} s", f"{again / whole.seconds:.2f} of the first"])
+    example = scratch / "example"
+    run(TAIYAKU, "run", *(EXAMPLES / path.name for path in sources), "-w", example, repeats=1)
+    small = run(TAIYAKU, "search", "central bank", "-w", example, repeats=3).seconds
+    rows.append(["`search` on the example", f"{small:.2f} s", ""])
     for command in (
         ["--help"],
         ["status"],
@@ -119,4 +126,10 @@ def year_tables(folder: Path, scratch: Path):
     ):
         seconds = run(TAIYAKU, *command, *["-w", work] * (command != ["--help"]), repeats=3).seconds
         rows.append([f"`{' '.join(command)}`", f"{seconds:.2f} s", ""])
+    planted = newswire.generate(folder, data, days=None)
+    undated = run(TAIYAKU, "run", *sources, "-w", work, fresh=work, repeats=1)
+    outcome = (
+        f"{undated.seconds / floor:.1f} times the floor, {undated.gigabytes:.1f} GB, recall {recall(work, planted)}"
+    )
+    rows.append(["`run` without dates", f"{undated.seconds:.0f} s", outcome])
     yield markdown(["806,791 × 119,822 articles", "Time", ""], rows)

@@ -25,7 +25,8 @@ class BilingualSpace:
 
     def __init__(self, table: Matrix, source_counts: Matrix, target_counts: Matrix) -> None:
         self.source_idf = bm25.idf(document_frequencies(source_counts), source_counts.shape[0])
-        self.target_idf = bm25.idf(document_frequencies(target_counts), target_counts.shape[0])
+        self.target_frequencies = document_frequencies(target_counts)
+        self.target_idf = bm25.idf(self.target_frequencies, target_counts.shape[0])
         units = owners(table.indptr)
         shares = table.data**2 * np.exp(-PREFERENCE_FOR_COMMON * self.target_idf[table.indices])
         strongest = maximum_within(units, table.data, table.shape[0])

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
@@ -57,3 +58,16 @@ class StringTable:
         found = np.flatnonzero(places >= 0)
         spans = zip(found.tolist(), self._spans[places[found]].tolist(), strict=True)
         return {keys[key]: str(self._text[first:last], "utf-8") for key, (first, last) in spans}
+
+
+def save_rows(folder: Path, name: str, rows: Iterable[object]) -> None:
+    """As lines of JSON, of which `load_rows` reads only those that it is asked for."""
+    text = np.frombuffer(msgspec.json.Encoder().encode_lines(rows), np.uint8)
+    starts = np.append(0, np.flatnonzero(text == ord("\n")) + 1)
+    save_arrays(folder, **{f"{name}-text": text, f"{name}-starts": starts})
+
+
+def load_rows(folder: Path, name: str, numbers: Ints) -> list[Any]:
+    text, starts = load_array(folder, f"{name}-text").data, load_array(folder, f"{name}-starts")
+    spans = zip(starts[numbers].tolist(), starts[numbers + 1].tolist(), strict=True)
+    return [msgspec.json.decode(text[first:last]) for first, last in spans]

@@ -17,7 +17,7 @@ from taiyaku.indexer.languages.scripts import JAPANESE_SCRIPT, one_line
 from taiyaku.indexer.languages.words import Tokenised, Word
 from taiyaku.indexer.readers.dates import iso
 from taiyaku.indexer.storage.arrays import load_array, save_arrays
-from taiyaku.indexer.storage.string_table import Numbering
+from taiyaku.indexer.storage.string_table import Numbering, load_rows, save_rows
 from taiyaku.indexer.text.documents import Document, lineage
 from taiyaku.models.arrays import Flags, Ints, Matrix, owners, spread, starts_of
 from taiyaku.models.matrices import count_matrix, membership_matrix
@@ -26,6 +26,7 @@ from taiyaku.models.parallel import map_blocks
 # Each document is three passages, of which any may be empty. The translation is in the other language.
 TITLE, BODY, TRANSLATION = range(3)
 PASSAGES = 3
+ARRAYS = ("tokens", "sentence_starts", "passage_starts")
 
 
 class Vocabulary(msgspec.Struct, frozen=True):
@@ -96,13 +97,29 @@ class Corpus:
         )
         (folder / "catalogue.json").write_bytes(msgspec.json.encode(self.catalogue))
         (folder / "vocabulary.json").write_bytes(msgspec.json.encode(self.vocabulary))
+        save_rows(folder, "documents", zip(*astuple(self.catalogue), strict=True))
+        save_rows(folder, "words", zip(*astuple(self.vocabulary), strict=True))
+
+    @classmethod
+    def load_some(cls, folder: Path, documents: Ints) -> Self:
+        """Just these documents, in a time that does not depend on the size of their source."""
+        tokens, sentence_starts, passage_starts = (load_array(folder, name) for name in ARRAYS)
+        passages = spread(PASSAGES * documents, PASSAGES * (documents + 1))
+        sentences = spread(passage_starts[passages], passage_starts[passages + 1])
+        first, last = sentence_starts[sentences], sentence_starts[sentences + 1]
+        words, own_tokens = np.unique(tokens[spread(first, last)], return_inverse=True)
+        rows = load_rows(folder, "documents", documents)
+        catalogue = Catalogue([row[0] for row in rows], [row[1] for row in rows], [tuple(row[2]) for row in rows])
+        own_words = list(map(tuple, load_rows(folder, "words", words)))
+        lengths = passage_starts[passages + 1] - passage_starts[passages]
+        return cls.assemble([Tokenised(own_words, own_tokens, last - first, lengths)], catalogue)
 
     @classmethod
     def load(cls, folder: Path, is_mapped: bool = True) -> Self:
         return cls(
             msgspec.json.decode((folder / "catalogue.json").read_bytes(), type=Catalogue),
             msgspec.json.decode((folder / "vocabulary.json").read_bytes(), type=Vocabulary),
-            *(load_array(folder, name, is_mapped) for name in ("tokens", "sentence_starts", "passage_starts")),
+            *(load_array(folder, name, is_mapped) for name in ARRAYS),
         )
 
     def __len__(self) -> int:

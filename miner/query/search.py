@@ -91,13 +91,17 @@ def find(
 
 
 def _best(context: StageContext, language: Language, queries: Queries, limit: int) -> list[tuple[Corpus, int, float]]:
-    """Each hit with its own source, since joining large ones takes seconds."""
+    """Each hit with a corpus of its source's hits alone, since loading a large source takes a second."""
     sources = context.sources(language)
     starts = starts_of([source.size for source in sources])
     hits = context.search(language, queries, min(limit, int(starts[-1])))
-    places = (np.searchsorted(starts, hits.documents, side="right") - 1).tolist()
-    found = zip(places, hits.documents.tolist(), hits.scores.tolist(), strict=True)
-    return [(sources[place].corpus, document - int(starts[place]), score) for place, document, score in found]
+    places = np.searchsorted(starts, hits.documents, side="right") - 1
+    found: dict[int, tuple[Corpus, int, float]] = {}
+    for place in np.unique(places).tolist():
+        ranks = np.flatnonzero(places == place)
+        corpus = Corpus.load_some(sources[place].folder, hits.documents[ranks] - starts[place])
+        found |= {rank: (corpus, row, float(hits.scores[rank])) for row, rank in enumerate(ranks.tolist())}
+    return [found[rank] for rank in sorted(found)]
 
 
 def _hit(

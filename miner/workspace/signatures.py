@@ -12,7 +12,7 @@ from taiyaku import indexer, miner, models
 from taiyaku.indexer.storage.files import digest
 from taiyaku.indexer.storage.folders import files_of
 
-ANALYSIS = 3  # Raise it when readers or analysers give other words, so that sources are analysed again.
+ANALYSIS = 4  # Raise it when readers or analysers give other words, so that sources are analysed again.
 CODE_SUFFIXES = (".py", ".json", ".html", ".js", ".css")
 ANALYSIS_LIBRARIES = ("sudachipy", "sudachidict-core", "pystemmer")
 READING_LIBRARIES = ("docutils", "markdown-it-py", "pypdfium2", "trafilatura")

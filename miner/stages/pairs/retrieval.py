@@ -9,7 +9,7 @@ from taiyaku.indexer.engines.protocol import Queries
 from taiyaku.indexer.languages.words import Tag
 from taiyaku.indexer.readers.dates import CALENDAR, UNDATED
 from taiyaku.miner.context.stage_context import StageContext
-from taiyaku.models.arrays import Flags, Floats, Ints, Matrix
+from taiyaku.models.arrays import Flags, Floats, Ints, Matrix, owners
 from taiyaku.models.matrices import keep_entries
 from taiyaku.models.pair_evidence import learn_window
 from taiyaku.models.parallel import map_blocks
@@ -18,6 +18,7 @@ from taiyaku.models.similarity import pair_dots, rivals, top_per_row
 Window = tuple[int, int]  # The least and the greatest lag: the Japanese date minus the English one.
 
 QUERY_TERMS = 64
+MAX_POSTINGS = 200_000  # That one query reads.
 HITS = 20
 HITS_BEYOND_WINDOW = 3
 TERMS_BEYOND_WINDOW = 12
@@ -78,8 +79,29 @@ def _retrieve(
     context: StageContext, queries: Matrix, documents: Ints, window: Window | None, limit: int
 ) -> tuple[Ints, Ints]:
     windows = None if window is None else day_windows(context.ja.days[documents], window)
-    hits = context.search("en", Queries(context.en.terms, queries[documents], windows, undated=True), limit)
+    asked = _affordable(context, queries[documents], windows)
+    hits = context.search("en", Queries(context.en.terms, asked, windows, undated=True), limit)
     return documents[hits.queries], hits.documents
+
+
+def _affordable(context: StageContext, queries: Matrix, windows: Ints | None) -> Matrix:
+    """Each query's rarest terms, up to a number of postings, so that the work grows with one side and not with both."""
+    days = np.sort(context.en.days)
+    if len(days) * QUERY_TERMS <= MAX_POSTINGS:
+        return queries
+    reach = np.ones(queries.shape[0])
+    if windows is not None:
+        dated = np.searchsorted(days, windows[:, 1], side="right") - np.searchsorted(days, windows[:, 0])
+        reach = np.minimum(1, (dated + np.count_nonzero(days == UNDATED)) / len(days))
+    rows = owners(queries.indptr)
+    costs = context.space.target_frequencies[queries.indices] * reach[rows]
+    is_dear = np.bincount(rows, costs, queries.shape[0]) > MAX_POSTINGS
+    entries = np.flatnonzero(is_dear[rows])
+    entries = entries[np.lexsort((costs[entries], rows[entries]))]
+    before = np.cumsum(costs[entries]) - costs[entries]
+    kept = np.ones(queries.nnz, bool)
+    kept[entries] = before - before[np.searchsorted(rows[entries], rows[entries])] < MAX_POSTINGS
+    return keep_entries(queries, kept)
 
 
 def _pilot(context: StageContext, queries: Matrix, dated: Ints) -> tuple[Window | None, bool]:
