@@ -27,6 +27,7 @@ from taiyaku.miner.stages.terms.from_sentences.extractor import TermExtractor
 from taiyaku.miner.stages.terms.from_sentences.verb_nouns import verb_nouns
 from taiyaku.miner.stages.terms.inputs import MiningInput
 from taiyaku.miner.stages.terms.phrases.inventory import EnglishInventory, JapaneseInventory
+from taiyaku.miner.stages.terms.phrases.japanese import NAME, NOUN
 from taiyaku.miner.stages.terms.phrases.termhood import termhood, termhood_signals
 from taiyaku.miner.stages.terms.untranslated import untranslated_terms
 from taiyaku.models.arrays import (
@@ -47,6 +48,7 @@ WEAKEST = 0.5  # Of the cut-off: an entry from sentences that the collections co
 SETTLED = 0.6  # With an entry from sentences this likely, a term needs no other candidates.
 LEAD = 0.2  # In probability, for the collections to overrule a weak entry from sentences.
 MANY_SENTENCES = 5000  # Pairs, which are worth a process of their own.
+FREE_PHRASE = 1.7  # Times the cut-off. From the collections alone, a doubtful AのB or AをBする is seldom of use.
 NEAREST = 5  # Terms with like contexts, as candidates for one that was asked for.
 DATE_OR_NUMBER = re.compile(
     r"(?i)[\W\d]*+(?:(?:january|february|march|april|may|june|july|august|september|october|november|december|"
@@ -214,7 +216,7 @@ class Glossary:
         entries += self._from_collections(entries)
         expressions = {entry.ja for entry in self._verb_nouns}
         entries += self._verb_nouns
-        found = self.verb_noun_candidates().entries(self._min_probability)
+        found = self.verb_noun_candidates().entries(self._min_probability * FREE_PHRASE)
         unseen = [entry for _, entry in found if entry.ja not in expressions]
         entries = list(filter(_is_term, entries + self._in_field(unseen)))
         kept_in_english = untranslated_terms(self.ja, self.en, entries)
@@ -232,8 +234,9 @@ class Glossary:
             asked_ja, asked_en = self._asked_for()
             is_wanted &= np.isin(terms, asked_ja) | np.isin(phrases, asked_en)
         else:
+            strictness = np.where(np.isin(self.ja.kinds[terms], (NOUN, NAME)), 1, FREE_PHRASE)
             chances = np.array([entry.probability for entry in seen])
-            is_wanted &= ~self._is_settled[terms] & (probabilities >= self._min_probability)
+            is_wanted &= ~self._is_settled[terms] & (probabilities >= self._min_probability * strictness)
             is_wanted &= (
                 probabilities > maximum_within(seen_ja[seen_ja >= 0], chances[seen_ja >= 0], len(self.ja))[terms] + LEAD
             )

@@ -20,6 +20,7 @@ LEAST_TERMHOOD = 0.2  # Beyond the head, the probability alone decides the order
 HEADWORD = 0.8
 EVERYDAY = 0.6
 UNCONFIRMED = 0.7  # What is left of a score beyond the head if no sentence pair shows the entry.
+GUESSWORK = ((0.5, 0.8), (0.25, 1))  # Probabilities, and what is left of a score at each.
 OTHER_SPELLING = 0.4
 UNTRANSLATED_HEAD = 0.25  # Of the head's size, among the English terms.
 EXPRESSIONS = (0.05, 0.35)  # The termhood of a verb-noun expression that is seen once, and of the firmest.
@@ -68,6 +69,8 @@ def rank(glossary: Glossary, entries: list[Entry]) -> Ranking:
     firmness = _firmness(glossary, [entries[row] for row in expressions.tolist()])
     termhood[expressions] = np.interp(firmness, (0, 1), EXPRESSIONS)
     weights = termhood * np.where(signals["from_collections"], np.interp(prominence, (0, 1), (UNCONFIRMED, 1)), 1)
+    # A guess from the collections stays out of the head, however much of a term its Japanese is.
+    weights *= np.where(signals["from_collections"], np.interp(probabilities, *GUESSWORK), 1)
     return Ranking(termhood, probabilities * np.minimum(weights, weights[likeliest][terms]))
 
 
