@@ -210,6 +210,19 @@ def test_a_workspace_of_format_1_opens_whole(tmp_path):
     assert ("中央銀行", "central bank") not in pairs_in(work, "terms.tsv")
 
 
+def test_a_workspace_of_format_2_opens_whole(tmp_path):
+    work = shutil.copytree(ROOT / "tests/workspace-2", tmp_path / "work")
+    assert sorted(source.documents for source in miner.status(work).sources) == [1, 3, 4]
+    miner.run(workspace=work)
+    assert len(pairs_in(work, "documents.tsv") & TRUE_PAIRS) == 4 and miner.search("政策金利", workspace=work)
+    assert ("中央銀行", "central bank") not in pairs_in(work, "terms.tsv")
+    miner.export(tmp_path / "a.txt", workspace=work, status="accepted")
+    assert (tmp_path / "a.txt").read_text(encoding="utf-8") == "政策金利\tkey rate\thouse style\n"
+    miner.undo(miner.history(workspace=work)[0].number, workspace=work)
+    miner.run(workspace=work)
+    assert ("中央銀行", "central bank") in pairs_in(work, "terms.tsv")
+
+
 def test_swapped_sources(tmp_path):
     with pytest.raises(miner.InputError, match="the text is not Japanese"):
         miner.run(EN, JA, workspace=tmp_path / "work")

@@ -35,7 +35,9 @@ class Package(zipfile.ZipFile):
     def xml(self, name: str) -> "etree._Element":
         from lxml import etree
 
-        return etree.fromstring(self.read(name), etree.XMLParser(resolve_entities=False, no_network=True))
+        return etree.fromstring(
+            self.read(name), etree.XMLParser(resolve_entities=False, no_network=True, huge_tree=True)
+        )
 
     def related(self, part: str, kind: str) -> dict[str, str]:
         """The parts of this kind that an Office file's `part` refers to, by id. The file itself is the part ""."""

@@ -1,32 +1,26 @@
 """Adding rows to someone's workbook. Only the sheet's own XML is touched, so pictures and formulas stay as they are."""
 
-import posixpath
 import re
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from lxml import etree
 from xlsxwriter.utility import xl_cell_to_rowcol, xl_col_to_name
 
 from taiyaku.indexer.errors import InputError
+from taiyaku.indexer.readers.archives import Package
 from taiyaku.miner.exporting.writers.markup import NOT_IN_XML
 
 MAX_ROWS = 1_048_576
-PARSER = etree.XMLParser(resolve_entities=False)
 
 
 def append_rows(existing: Path, sheet_name: str, rows: Sequence[Sequence[str]], path: Path) -> None:
-    with zipfile.ZipFile(existing) as source, zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as copy:
-
-        def parse(name: str) -> etree._Element:
-            return etree.fromstring(source.read(name), PARSER)
-
-        book = next(target for kind, _, target in _relations(source, "") if kind == "officeDocument")
-        [listed] = (sheet for sheet in parse(book).iter("{*}sheet") if sheet.get("name") == sheet_name)
-        part = next(target for _, name, target in _relations(source, book) if name == _relation_of(listed))
-        changed = {part: parse(part)}
-        changed |= {target: parse(target) for kind, _, target in _relations(source, part) if kind == "table"}
+    with Package(existing) as source, zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as copy:
+        [book] = source.related("", "officeDocument").values()
+        [listed] = (sheet for sheet in source.xml(book).iter("{*}sheet") if sheet.get("name") == sheet_name)
+        part = source.related(book, "worksheet")[_relation_of(listed)]
+        changed = {name: source.xml(name) for name in (part, *source.related(part, "table").values())}
         last = _last_filled(changed[part])
         if last + len(rows) > MAX_ROWS:
             raise InputError(f"{existing}: the sheet has no room for {len(rows):,} more rows")
@@ -42,15 +36,6 @@ def append_rows(existing: Path, sheet_name: str, rows: Sequence[Sequence[str]], 
 
 def _relation_of(sheet: etree._Element) -> str:
     return next(str(value) for name, value in sheet.items() if str(name).endswith("}id"))
-
-
-def _relations(archive: zipfile.ZipFile, part: str) -> Iterator[tuple[str, str, str]]:
-    """The kind, the id and the path of each part that this one refers to."""
-    folder, name = posixpath.split(part)
-    if (listing := posixpath.join(folder, "_rels", f"{name}.rels")) in archive.namelist():
-        for relation in etree.fromstring(archive.read(listing), PARSER):
-            target = posixpath.normpath(posixpath.join("/", folder, relation.get("Target", "")))
-            yield relation.get("Type", "").rpartition("/")[2], relation.get("Id", ""), target.lstrip("/")
 
 
 def _numbered(sheet: etree._Element) -> dict[int, etree._Element]:
