@@ -69,6 +69,15 @@ def test_a_sentence_goes_on_past_a_footnote(tmp_path):
     assert text_of(pdf(tmp_path / "a.pdf", first, [(60, 700, STORY[40:], 10)])) == f"{STORY}\n1 三月のこと。"
 
 
+def test_the_cells_of_a_table_stay_apart(tmp_path):
+    cells = [
+        (60 + 90 * column, 760 - 12 * row, text, 10)
+        for row in (0, 1)
+        for column, text in enumerate(["名前", "サイズ", "説明"])
+    ]
+    assert text_of(pdf(tmp_path / "a.pdf", cells)) == "名前 | サイズ | 説明\n名前 | サイズ | 説明"
+
+
 def test_a_broken_word_is_written_as_elsewhere(tmp_path):
     lines = [
         "Cells are made of thin films of perov-",

@@ -14,8 +14,8 @@ from taiyaku.indexer.errors import InputError, Unreadable
 from taiyaku.indexer.languages.english import lemmas_of
 from taiyaku.indexer.languages.scripts import normalise
 from taiyaku.indexer.readers.articles.formats import Fields
-from taiyaku.indexer.readers.articles.layout import BROKEN, MAX_TITLE, titled
-from taiyaku.indexer.readers.articles.typesetting import Line, Paragraph, paragraphs_of, usual_size
+from taiyaku.indexer.readers.articles.layout import BROKEN, MAX_TITLE, WIDE, titled
+from taiyaku.indexer.readers.articles.typesetting import CELL_END, Line, Paragraph, paragraphs_of, usual_size
 from taiyaku.indexer.readers.records import MAX_DOCUMENT
 
 # PDFium marks a hyphen at a line's end, and leaves out the break after it.
@@ -25,6 +25,9 @@ SPACE_IN_JAPANESE = re.compile(" (?<=[、-鿿！-～] ) *(?=[、-鿿！-～])") 
 NOTE_MARK = re.compile(r"\d(?<=[a-z]{3}.|[a-z]{2}[.,].|..[。ぁ-鿿].)\d?(?![\d.,]\d)")
 BEYOND_16_BITS = re.compile("[\U00010000-\U0010ffff]")
 MIN_CHARACTERS = 40  # A page, where there are pictures. A scan may have a stamp or a page number as text.
+GAP = re.compile(r"(?<=\S) (?=\S)")
+CELL_GAP = 1.1  # Characters.
+LATIN_WIDTH = 0.47
 MARK_SIZE = 0.75
 TITLE_SIZE = 1.15  # Times the text's.
 
@@ -62,13 +65,21 @@ class _TextPage:
             first, last = found.start(), found.end() - 1
             left, bottom, right, top = self._box(first)
             last_left, last_bottom, last_right, last_top = self._box(last)
-            size = max(self._size(first), self._size(last)) or top - bottom
-            bare = NOTE_MARK.sub(partial(self._unless_raised, first), found[0])
+            size = max(self._size(first), self._size(last)) or top - bottom or 1
+            bare = found[0]
+            if _may_be_row(bare, (last_right - left) / size):
+                bare = GAP.sub(partial(self._as_cell_end, first, size), bare)
+            bare = NOTE_MARK.sub(partial(self._unless_raised, first), bare).replace("\t", CELL_END)
             written = SPACE_IN_JAPANESE.sub("", normalise(bare.replace("\u00ad", BROKEN)))
             if abs(last_left - left) < size and last_top <= bottom + 1 and not written.isascii():
                 yield Line(written, -top, -last_bottom, (left + right - size) / 2, size, is_vertical=True)
             elif written:
                 yield Line(written, left, last_right, last_bottom, size)
+
+    def _as_cell_end(self, start: int, size: float, gap: re.Match[str]) -> str:
+        """A tab, which keeps the places of the characters after it."""
+        place = start + gap.start()
+        return "\t" if self._box(place + 1)[0] - self._box(place - 1)[2] > CELL_GAP * size else " "
 
     def _unless_raised(self, start: int, mark: re.Match[str]) -> str:
         """A footnote's number is smaller than the letter before it, and unlike the 2 of CO2 does not hang below it."""
@@ -94,6 +105,13 @@ class _TextPage:
         matrix = pdfium.FS_MATRIX()
         pdfium.FPDFText_GetMatrix(self._characters.raw, index, matrix)
         return float(abs(pdfium.FPDFText_GetFontSize(self._characters.raw, index)) * math.hypot(matrix.c, matrix.d))
+
+
+def _may_be_row(text: str, width: float) -> bool:
+    """`width` is in characters. Measuring every space of every line would be slow."""
+    wide = len(WIDE.findall(text))
+    is_letter_spaced = 3 * text.count(" ") > len(text)
+    return not is_letter_spaced and width > wide + LATIN_WIDTH * (len(text) - wide) + 1
 
 
 def _fields(paragraphs: list[Paragraph]) -> Fields:

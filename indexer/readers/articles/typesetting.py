@@ -16,6 +16,8 @@ PAGE_NUMBER = re.compile(
     re.IGNORECASE,
 )
 ITEM = re.compile(r"[•●■◆▪‣・※–]|\(?\d{1,2}[.)]\s")
+CELL_END = " | "
+ITEM_NUMBER = re.compile(r"^\S{1,8} \| (?=[^|]{20})")
 LEADERS = re.compile(r"(?:[.…・] ?){6}\s*[\divx]+$")  # A table of contents only repeats the headings.
 NOTE_START = re.compile(r"\d{1,3}(?![\d.,]\d)|[*†‡※＊注]")
 NOTE_SIZE = 0.93
@@ -24,7 +26,6 @@ SAME_SIZE = 0.85  # Code is often set a little smaller.
 NEARBY = 6  # Lines either way, which show a column's width.
 MIN_COLUMN = 7  # Characters. A narrower line is a label or a cell.
 MAX_INDENT = 4  # Characters.
-MAX_SPREAD = 1.6
 MAX_LEADING = 2.6  # Times the size.
 
 
@@ -179,9 +180,8 @@ def _is_same_size(one: Line, other: Line) -> bool:
 
 
 def _is_row(line: Line) -> bool:
-    """Whether it is too wide for its text, as the cells of a table are."""
-    glyphs = (len(line.text) + len(WIDE.findall(line.text))) / 2
-    return line.end - line.start > MAX_SPREAD * glyphs * line.size
+    """A single gap may just follow a heading's or an item's number."""
+    return CELL_END in ITEM_NUMBER.sub("", line.text)
 
 
 def _goes_on(last: Line, room: float, line: Line, is_new_page: bool) -> bool:
