@@ -14,12 +14,13 @@ from taiyaku.miner.stages.terms.from_collections.entries import sentence_ranges
 from taiyaku.miner.stages.terms.from_collections.listed import Listed
 from taiyaku.miner.stages.terms.phrases.inventory import EnglishInventory, JapaneseInventory
 from taiyaku.miner.stages.terms.phrases.japanese import KINDS, NOUN, VERB_NOUN
-from taiyaku.miner.stages.terms.phrases.verb_noun import ADVERB_PARTICLES, english_verbs, japanese_verbs
+from taiyaku.miner.stages.terms.phrases.verb_noun import ADVERB_PARTICLES, english_verbs, japanese_verbs, wording_merits
 from taiyaku.models.arrays import Floats, Ints, best_of_each, logistic, select_rows, spread
 from taiyaku.models.weights import Signals, weigh
 
 MIN_COUNT = 2
 MIN_NOUN = 0.2  # The probability of the nouns.
+WORDING = 400  # The usual wording comes before a good example.
 MIN_VERB = 0.15  # The strength of the verbs' link.
 
 
@@ -61,9 +62,11 @@ class VerbNouns:
         objects = np.flatnonzero((np.bincount(nouns.en, minlength=len(en)) > 0)[en.terms])
         found = english_verbs(en.tokens, en.first[objects], en.last[objects])
         objects = objects[found.rows]
-        # An active sentence with "a" shows the expression as a dictionary would.
-        merits = en.example_merits[objects] + 4 * (found.tokens < en.first[objects])
-        merits += 2 * np.array([determiner in ("a", "an") for determiner in found.determiners], bool)
+        expressions = zip(
+            en.terms[objects].tolist(), found.verbs, en.tokens.words[en.last[objects] - 1].tolist(), strict=True
+        )
+        usual = wording_merits(expressions, found.determiners, found.tokens < en.first[objects])
+        merits = en.example_merits[objects] + WORDING * usual
         self._english = Collocations.of(en.terms[objects], found.verbs, objects, found.tokens, merits)
         self._determiners = dict(zip(objects.tolist(), found.determiners, strict=True))
 

@@ -10,7 +10,7 @@ from taiyaku.miner.stages.terms.entry import Entry, weights_of
 from taiyaku.miner.stages.terms.from_sentences.candidates import pool
 from taiyaku.miner.stages.terms.from_sentences.extractor import MAX_DOCUMENTS, TermExtractor
 from taiyaku.miner.stages.terms.phrases.japanese import KINDS, NOUN, VERB_NOUN, written_parts
-from taiyaku.miner.stages.terms.phrases.verb_noun import english_verbs, japanese_verbs
+from taiyaku.miner.stages.terms.phrases.verb_noun import english_verbs, japanese_verbs, wording_merits
 
 MIN_VERB_LINK = 0.2
 USUAL_VERB_LINK = 0.8
@@ -47,8 +47,9 @@ def verb_nouns(extractor: TermExtractor, min_probability: float) -> Iterator[Ent
     nouns = ja.texts(first, last, written_parts(ja))
     readings = ja.texts(first, last, ja.vocabulary.readings)
     styled = extractor.is_styled(seen)
-    # An active sentence shows the article; a passive one has it before its subject all the same.
-    merits = (2 * (tokens < seen.en_first) + [determiner in ("a", "an") for _, determiner in wording]).tolist()
+    # With the noun's number: "take measures" and "take a measure" are two wordings.
+    expressions = zip(en_keys.tolist(), en.words[seen.en_last - 1].tolist(), strict=True)
+    merits = wording_merits(expressions, [determiner for _, determiner in wording], tokens < seen.en_first).tolist()
     for entry, members in extractor.members(
         candidates, extractor.chosen(candidates, probabilities, min_probability), seen
     ):

@@ -1,6 +1,6 @@
 """Verb-noun expressions: メダルを獲得する, win a medal. Each grows from an occurrence of its noun."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Hashable, Iterable
 from functools import cache
 from typing import NamedTuple
 
@@ -8,15 +8,17 @@ import numpy as np
 
 from taiyaku.indexer.languages.english import lemmas_of
 from taiyaku.indexer.languages.words import Tag
+from taiyaku.indexer.storage.string_table import Numbering
 from taiyaku.indexer.text.token_sequence import TokenSequence
 from taiyaku.miner.stages.terms.phrases.japanese import light_verbs
-from taiyaku.models.arrays import Flags, Ints, starts_of
+from taiyaku.models.arrays import Flags, Floats, Ints, starts_of
 
 PARTICLES = frozenset("up out off down over back away into to in on at for with from as against through".split())
 ADVERB_PARTICLES = frozenset(("up", "out", "off", "down", "over", "back", "away"))
 DETERMINERS = {"a": "a", "an": "an", "the": "the", "any": "", "some": "", "all": "", "this": "the", "that": "the",
                "these": "the", "those": "the", "each": "a", "its": "its", "their": "one's", "his": "one's",
                "her": "one's", "our": "one's", "your": "one's", "my": "one's"}  # fmt: skip
+PREFERENCES = {"a": 1.8, "an": 1.8, "": 1.4}
 BE = frozenset(("is", "are", "was", "were", "be", "been", "being"))
 AUXILIARIES = BE.union("has have had will would can could may must should also now then not".split())
 AS_PREPOSITIONS = "よる 巡る めぐる 因む ちなむ つれる わたる あたる 伴う 通じる 以つ 除く".split()
@@ -102,6 +104,16 @@ def english_verbs(en: TokenSequence, first: Ints, last: Ints) -> EnglishVerbs:
         verbs[row] += "".join(f" {folded[word]}" for word in en.words[tokens[row] + 1 : ends[row]].tolist())
     before = zip(en.words[first[rows] - 1].tolist(), has_determiner[rows].tolist(), strict=True)
     return EnglishVerbs(rows, tokens, verbs, [DETERMINERS[folded[word]] if has else "" for word, has in before])
+
+
+def wording_merits(expressions: Iterable[Hashable], determiners: list[str], is_active: Flags) -> Floats:
+    """For each use of an expression, how usual its article is: "pay attention", whoever once wrote "an".
+
+    An active sentence shows the article best, and a dictionary prefers "a", or none, to "the".
+    """
+    wordings = Numbering().of(zip(expressions, determiners, strict=True))
+    votes = np.bincount(wordings, 1.0 + is_active)[wordings]
+    return np.asarray(np.log(votes * [PREFERENCES.get(determiner, 1) for determiner in determiners]) + 0.01 * is_active)
 
 
 def _skip(en: TokenSequence, flags: Flags, tokens: Ints, step: int, most: int) -> Ints:
