@@ -129,3 +129,11 @@ def test_phi_squared_is_chi_squared_over_n():
 
     expected = chi2_contingency([[8, 2], [4, 26]], correction=False).statistic / 40
     assert phi_squared(np.array([8, 1]), np.array([10, 10]), 12, 40) == pytest.approx([expected, 0])
+
+
+def test_the_papers_classifier_heeds_the_cut_off(workspace):
+    def scores(**options):
+        result = miner.classify("en", apply=EN, method="paper", workspace=workspace, **options)
+        return [row["score"] for row in result.records()]
+
+    assert min(scores()) > 0.5 and scores(min_score=1) == []

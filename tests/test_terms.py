@@ -112,3 +112,30 @@ def test_evaluate(workspace, tmp_path):
 def test_evaluate_keyword_results(aligned_copy):
     for name in ("keywords.ja-en", "keywords.zh-en", "pivot"):
         assert miner.evaluate(name, ROOT / "tests/example_keywords.tsv", workspace=aligned_copy).precision == 1
+
+
+WHOLE_TERMS = [
+    ("第二次世界大戦が終わった。", "The Second World War ended."),
+    ("彼は第二次世界大戦を生きた。", "He lived through the Second World War."),
+    ("未加工のデータを送る。", "Send the raw data."),
+    ("低血圧は危険である。", "Low blood pressure is dangerous."),
+    ("医師は低血圧を治療した。", "The doctor treated low blood pressure."),
+    ("北大西洋条約機構が会議を開いた。", "NATO held a meeting."),
+    ("仮想 DOM は速い。", "The virtual DOM is fast."),
+    ("仮想 DOM を更新する。", "Update the virtual DOM."),
+    ("以下のパッケージを削除する。", "Remove the following packages."),
+    ("新しい値を入力する。", "Enter a new value."),
+    ("清水寺は京都にある。", "Kiyomizu-dera is in Kyoto."),
+    ("彼女は清水寺を訪れた。", "She visited Kiyomizu-dera."),
+]
+
+
+def test_terms_are_whole_and_rightly_written(mined, tmp_path):
+    segments = [(row["ja"], row["en"]) for row in table(mined, "sentences.tsv")]
+    rows = miner.terms(aligned=[*segments, *WHOLE_TERMS], workspace=tmp_path / "work").records()
+    entries = {row["ja"]: row for row in reversed(rows)}
+    expected = {"第二次世界大戦": "Second World War", "低血圧": "low blood pressure", "仮想 DOM": "virtual DOM"}
+    assert {term: entries[term]["en"] for term in expected} == expected
+    assert not {"二次世界大戦", "加工", "以下のパッケージ", "新しい値"} & entries.keys()
+    assert "Nato" not in {row["en"] for row in rows} and entries["清水寺"]["reading"] == "キヨミズデラ"
+    assert all(row["reading"] for row in rows if row["kind"] == "verb-noun")

@@ -25,6 +25,7 @@ from taiyaku.models.parallel import blocks, jobs
 JSON_LINES = (".jsonl", ".ndjson", ".json")
 KINDS = tuple(dict.fromkeys((*JSON_LINES, *TABLES, ".parquet", *READERS, *aligned.KINDS)))
 METADATA = (".json", ".yaml", ".yml", ".xml")  # Among articles, such a file is not text to mine.
+NOTICES = ("readme", "license", "contributing")
 QUICK = (".txt", ".text")
 FILES_A_TASK = 8
 MIN_FOR_WORKERS = 48  # Files.
@@ -54,13 +55,14 @@ def _printable(name: str) -> str:
 def _folder(root: Path, encoding: str | None, columns: Columns) -> Iterator[Found]:
     listed = list(walk(root))
     articles = [path for path, reason in listed if not reason and kind_of(path) in READERS]
+    has_prose = any(path.stem.lower() not in NOTICES for path in articles)
     slow = [path for path in articles if kind_of(path) not in QUICK]
     is_shared = len(slow) >= MIN_FOR_WORKERS and jobs() > 1
     tasks = (slow[block] for block in blocks(len(slow), FILES_A_TASK))
     read_ahead = chain.from_iterable(map_in_processes(partial(_articles, root, encoding), tasks))
     shared = set(slow if is_shared else ())
     for path, reason in listed:
-        if reason or kind_of(path) not in KINDS or (articles and kind_of(path) in METADATA):
+        if reason or kind_of(path) not in KINDS or (has_prose and kind_of(path) in METADATA):
             yield Skipped(f"{root / _name_in(root, path)}: {reason or 'files of this type are not read'}")
         elif path in shared:
             yield next(read_ahead)

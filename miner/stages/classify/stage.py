@@ -44,6 +44,7 @@ def build(
         corpus = Corpus.join([corpus, replace(new, catalogue=Catalogue(new.ids, new.catalogue.days, [()] * len(new)))])
         targets = np.arange(known, len(corpus))
         notes += [f"Skipped {reason}" for reason in analysis.skipped]
+        notes += [f"Skipped the text in the other language of {other.place}" for other in analysis.others]
     if not len(targets):
         found = training.Predictions(targets, targets, np.empty(0))
         notes.append("Every document has a category already. Name other documents with --apply.")

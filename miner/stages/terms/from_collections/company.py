@@ -123,4 +123,4 @@ def _neighbours(inventory: Inventory, vectors: Floats) -> Floats:
     terms = np.broadcast_to(inventory.terms, places.shape)[is_inside]
     counts = count_matrix(terms, words[places[is_inside]], (len(inventory), len(vectors)))
     found = unit_vectors(with_values(counts, np.sqrt(counts.data)) @ unit_vectors(vectors))
-    return unit_vectors(found - found.mean(axis=0))
+    return unit_vectors(found - found.sum(axis=0) / max(1, len(found)))
