@@ -3,9 +3,10 @@
 import os
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Generator, Iterator, Mapping
+from contextlib import closing
 from functools import partial
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 
 from taiyaku.indexer.errors import InputError, Unreadable, missing_extra
@@ -57,18 +58,23 @@ def _folder(root: Path, encoding: str | None, columns: Columns) -> Iterator[Foun
     articles = [path for path, reason in listed if not reason and kind_of(path) in READERS]
     has_prose = any(path.stem.lower() not in NOTICES for path in articles)
     slow = [path for path in articles if kind_of(path) not in QUICK]
-    is_shared = len(slow) >= MIN_FOR_WORKERS and jobs() > 1
-    tasks = (slow[block] for block in blocks(len(slow), FILES_A_TASK))
-    read_ahead = chain.from_iterable(map_in_processes(partial(_articles, root, encoding), tasks))
-    shared = set(slow if is_shared else ())
-    for path, reason in listed:
-        if reason or kind_of(path) not in KINDS or (has_prose and kind_of(path) in METADATA):
-            yield Skipped(f"{root / _name_in(root, path)}: {reason or 'files of this type are not read'}")
-        elif path in shared:
-            yield next(read_ahead)
-        else:
-            yield from _filed(root, path, encoding, columns)
-    next(read_ahead if is_shared else iter(()), None)  # Lets the workers go.
+    shared = slow if len(slow) >= MIN_FOR_WORKERS and jobs() > 1 else []
+    is_shared = set(shared).__contains__
+    with closing(_in_workers(root, encoding, shared)) as read_ahead:
+        for path, reason in listed:
+            if reason or kind_of(path) not in KINDS or (has_prose and kind_of(path) in METADATA):
+                yield Skipped(f"{root / _name_in(root, path)}: {reason or 'files of this type are not read'}")
+            elif is_shared(path):
+                yield next(read_ahead)
+            else:
+                yield from _filed(root, path, encoding, columns)
+
+
+def _in_workers(root: Path, encoding: str | None, paths: list[Path]) -> Generator[Found, None, None]:
+    """One for each article, in order."""
+    tasks = (paths[block] for block in blocks(len(paths), FILES_A_TASK))
+    for found in map_in_processes(partial(_articles, root, encoding), tasks):
+        yield from found
 
 
 def _articles(root: Path, encoding: str | None, paths: list[Path]) -> list[Found]:

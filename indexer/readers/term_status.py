@@ -21,3 +21,8 @@ def is_about_status(field: str) -> bool:
 def forbids(field: str, value: str) -> bool:
     is_flagged = bool(FLAG_FIELD.search(plain_name(field))) and plain_name(value) in YES
     return is_flagged or bool(REFUSAL.search(plain_name(value)))
+
+
+def forbidden_side(languages: list[str]) -> str:
+    """Of a pair whose terms in these languages are forbidden."""
+    return "both" if len(languages) == 2 else "".join(languages)

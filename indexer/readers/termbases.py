@@ -8,7 +8,7 @@ from lxml import etree
 
 from taiyaku.indexer.errors import InputError
 from taiyaku.indexer.readers.markup import language_code, language_of, local_name, parse_xml, text_of
-from taiyaku.indexer.readers.term_status import forbids, is_about_status
+from taiyaku.indexer.readers.term_status import forbidden_side, forbids, is_about_status
 
 NOTES = ("{*}termNote", "{*}descrip", "{*}admin", "{*}administrativeStatus", "{*}normativeAuthorization")
 
@@ -34,7 +34,7 @@ class Termbase:
             by_side = ([term for term in terms if term[0] == side] for side in sides)
             for both in product(*by_side):
                 refused = [language for language, _, is_refused in both if is_refused]
-                yield both[0][1], both[1][1], "both" if len(refused) == 2 else "".join(refused)
+                yield both[0][1], both[1][1], forbidden_side(refused)
 
 
 def _language(term: etree._Element) -> str:

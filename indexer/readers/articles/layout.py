@@ -1,11 +1,13 @@
 """Undoing the layout of plain text: lines that were broken to fit a width, and a title on the first."""
 
+import heapq
 import re
 from collections.abc import Sequence
 
 WIDE = re.compile("[、-鿿！-～]")
 SENTENCE_END = re.compile(r"[。．！？.!?][」』）)”’\"']*$")
 WRAP_WIDTHS = range(36, 161)  # Columns.
+ONE_OVERRUN_IN = 30  # Lines. An address or a table may be wider than the text.
 FULL = 0.8  # Of the longest line.
 MAX_TITLE = 200
 BROKEN = "\ufffe"  # Stands for a hyphen at the end of a printed line, which may or may not belong to the word.
@@ -26,8 +28,8 @@ def unwrap(text: str) -> str:
     """A line goes on in the next if it stops in mid-sentence, where the next word would hardly have fitted."""
     lines = [line.strip() for line in text.splitlines()]
     widths = [len(line) + len(WIDE.findall(line)) for line in lines]
-    # An address or a table may overrun the width.
-    widest = sorted(width for width in widths if width)[-1 - len(lines) // 40 :][0] if any(widths) else 0
+    longest = heapq.nlargest(1 + sum(map(bool, widths)) // ONE_OVERRUN_IN, widths)
+    widest = min(longest, default=0)
     if widest not in WRAP_WIDTHS:
         return text
     paragraphs: list[list[str]] = []

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from taiyaku.indexer.readers.headers import named_columns
-from taiyaku.indexer.readers.pair_tables import pair_columns
+from taiyaku.indexer.readers.pair_columns import pair_columns
 from taiyaku.miner.workspace.registry import Pair
 from taiyaku.miner.workspace.tsv import LIST_SEPARATOR, Row
 

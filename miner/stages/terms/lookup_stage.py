@@ -13,7 +13,7 @@ from taiyaku.indexer.readers.headers import (
     language_named,
     plain_name,
 )
-from taiyaku.indexer.readers.pair_tables import OTHER_HEADERS
+from taiyaku.indexer.readers.pair_columns import OTHER_HEADERS
 from taiyaku.indexer.readers.tables import SPREADSHEETS, table_rows
 from taiyaku.indexer.readers.text import numbered_lines
 from taiyaku.indexer.text.documents import Language
