@@ -80,4 +80,5 @@ def category_evidence(source_categories: Matrix, target_categories: Matrix, sure
 
 def _log_mean(groups: Ints, ratios: Floats, size: int) -> Floats:
     counts = np.bincount(groups, minlength=size)
-    return np.log(np.where(counts > 0, np.bincount(groups, ratios, size) / np.maximum(counts, 1), 1))
+    means = np.bincount(groups, ratios, size) / np.maximum(counts, 1)
+    return np.asarray(np.log(np.where(counts > 0, means, 1)))

@@ -31,7 +31,8 @@ def compete(left: Ints, right: Ints, logits: Floats) -> Floats:
         lead = pressure(groups, logits) - np.maximum(logits, 0)
         return np.asarray(logits - 2 * np.maximum(lead, 0))
 
-    return logits - RIVALRY * np.maximum(pressure(left, free(right)), pressure(right, free(left)))
+    strongest: Floats = np.maximum(pressure(left, free(right)), pressure(right, free(left)))
+    return logits - RIVALRY * strongest
 
 
 def fit_logistic(features: Floats, labels: Flags, prior: Floats, stiffness: float) -> Floats:

@@ -18,8 +18,9 @@ def save_arrays(folder: Path, **arrays: NDArray[Any]) -> None:
 def save_array(path: Path, array: NDArray[Any]) -> None:
     """Not by `np.save`, which reports a full disk without saying so."""
     whole = np.ascontiguousarray(array)
+    npy: Any = np.lib.format  # Untyped before NumPy 2.4.
     with path.open("wb") as stream:
-        np.lib.format.write_array_header_1_0(stream, np.lib.format.header_data_from_array_1_0(whole))
+        npy.write_array_header_1_0(stream, npy.header_data_from_array_1_0(whole))
         stream.write(whole.reshape(-1).view(np.uint8).data)
 
 

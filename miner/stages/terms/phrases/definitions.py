@@ -11,7 +11,7 @@ from taiyaku.models.arrays import Flags
 def is_defined(inventory: Inventory) -> Flags:
     """For each occurrence."""
     patterns = _japanese if inventory.language == "ja" else _english
-    found = np.zeros(len(inventory.first), bool)
+    found: Flags = np.zeros(len(inventory.first), bool)
     for before, after in patterns(inventory.tokens):
         found |= before[inventory.first] & after[inventory.last - 1]
     return found & inventory.is_whole
