@@ -45,6 +45,14 @@ def test_vertical_text_in_two_tiers(tmp_path):
     assert text_of(pdf(tmp_path / "a.pdf", columns, vertical=True)) == STORY
 
 
+@pytest.mark.parametrize("vertical", [False, True])
+def test_characters_that_are_placed_one_by_one(tmp_path, vertical):
+    """The font is not embedded, so on most servers they have no shapes."""
+    places = [(500, 760 - 10 * n) if vertical else (50 + 10 * n, 700) for n in range(len(STORY))]
+    characters = [(x, y, character, 10) for (x, y), character in zip(places, STORY, strict=True)]
+    assert text_of(pdf(tmp_path / "a.pdf", characters, vertical=vertical)) == STORY
+
+
 def test_ruby_and_the_spaces_of_ocr(tmp_path):
     page = [
         (60, 760, "中央銀行は", 10),

@@ -15,6 +15,7 @@ from taiyaku.indexer.languages.english import lemmas_of
 from taiyaku.indexer.languages.scripts import normalise
 from taiyaku.indexer.readers.articles.formats import Fields
 from taiyaku.indexer.readers.articles.layout import BROKEN, MAX_TITLE, WIDE, titled
+from taiyaku.indexer.readers.articles.missing_glyphs import outline_missing_glyphs
 from taiyaku.indexer.readers.articles.typesetting import CELL_END, Line, Paragraph, paragraphs_of, usual_size
 from taiyaku.indexer.readers.records import MAX_DOCUMENT
 
@@ -39,6 +40,7 @@ def read_pdf(path: Path, encoding: str | None) -> Fields:
     try:
         with pypdfium2.PdfDocument(path) as document:
             for page in document:
+                outline_missing_glyphs(page.raw)
                 pages.append(list(_TextPage(page).lines()))
                 length = sum(len(line.text) for line in pages[-1])
                 pictures += length < MIN_CHARACTERS and any(page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE]))
@@ -71,7 +73,8 @@ class _TextPage:
                 bare = GAP.sub(partial(self._as_cell_end, first, size), bare)
             bare = NOTE_MARK.sub(partial(self._unless_raised, first), bare).replace("\t", CELL_END)
             written = SPACE_IN_JAPANESE.sub("", normalise(bare.replace("\u00ad", BROKEN)))
-            if abs(last_left - left) < size and last_top <= bottom + 1 and not written.isascii():
+            is_in_column = min(abs(last_left - left), abs(last_right - right)) < size
+            if is_in_column and last_top <= bottom + 1 and not written.isascii():
                 yield Line(written, -top, -last_bottom, (left + right - size) / 2, size, is_vertical=True)
             elif written:
                 yield Line(written, left, last_right, last_bottom, size)
