@@ -197,6 +197,14 @@ def test_clearing_an_edit_keeps_the_entry_and_a_mark_changes_no_status(workspace
     assert "政策金利\tkey rate\n" in (tmp_path / "a.txt").read_text(encoding="utf-8")
 
 
+def test_a_key_just_after_the_editor_has_closed_counts(workspace, review, page):
+    find(page, "政策金利")
+    fill(page, "e", "English", "key rate")
+    page.locator("#editor [name=second]").dispatch_event("keydown", {"key": "r"})
+    settle(page)
+    assert decided(workspace) == {("政策金利", "key rate"): ("rejected", "", "")}
+
+
 def test_stray_keys_decide_nothing(workspace, review, page):
     page.get_by_role("button", name="Reject").click()
     page.keyboard.press("Space")

@@ -20,7 +20,7 @@ function edit(heading, row, focus, save) {
   form.problem.value = "";
   form.cancel.onclick = () => dialog.close();
   form.onkeydown = (event) => {
-    if (event.key !== "Enter" || event.shiftKey || event.target.matches("button")) return;
+    if (!dialog.open || event.key !== "Enter" || event.shiftKey || event.target.matches("button")) return;
     event.preventDefault();
     if (!isComposing(event)) form.requestSubmit();
   };

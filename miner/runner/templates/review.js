@@ -181,7 +181,8 @@ function act({ run, waits, opens }) {
 
 addEventListener("keydown", (event) => {
   if (isComposing(event) || $("dialog[open]") || !page.name) return;
-  if (event.target.matches("input")) return ["Enter", "Escape"].includes(event.key) && event.target.blur();
+  // Not any input: the editor's keeps the focus for a moment after it has closed.
+  if (event.target.matches("#filters input")) return ["Enter", "Escape"].includes(event.key) && event.target.blur();
   if (event.ctrlKey || event.metaKey || event.altKey || (event.target.matches("select") && event.key.length > 1)) return;
   const action = ACTIONS[{ ArrowDown: "j", ArrowUp: "k" }[event.key] ?? event.key.toLowerCase()];
   if (!action && event.key !== "/") return;
