@@ -1,5 +1,5 @@
 # Build from the repository root: docker build -f docker/Dockerfile -t taiyaku .
-FROM python:3.11-slim
+FROM python:3.14-slim
 
 COPY . /source
 ENV TAIYAKU_CACHE=/cache NUMBA_CACHE_DIR=/cache/kernels

@@ -10,13 +10,10 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
 from contextlib import contextmanager
-from typing import TypeVar, cast
+from typing import cast
 
 from taiyaku.indexer.errors import TaiyakuError
 from taiyaku.models.parallel import in_order, jobs, requested_jobs
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 KILLED = "a worker process was killed, perhaps for lack of memory. Try fewer --jobs"
 
@@ -26,7 +23,7 @@ def can_fork() -> bool:
     return sys.platform == "linux" and threading.active_count() == 1
 
 
-def map_in_processes(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def map_in_processes[Item, Result](work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """Results in order. Each worker meets its items in order too."""
     if multiprocessing.current_process().daemon:  # Such a process may have no children.
         yield from map(work, items)
@@ -38,7 +35,7 @@ def map_in_processes(work: Callable[[Item], Result], items: Iterable[Item]) -> I
 
 
 @contextmanager
-def in_background(work: Callable[[], Result], in_parallel: bool) -> Iterator[Callable[[], Result]]:
+def in_background[Result](work: Callable[[], Result], in_parallel: bool) -> Iterator[Callable[[], Result]]:
     """Yields a call that gives the result. In parallel, the work starts at once in a fork, without progress bars."""
     if not in_parallel or not can_fork() or jobs() == 1 or multiprocessing.current_process().daemon:
         yield work

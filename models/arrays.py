@@ -1,17 +1,16 @@
 """Array types and the few ragged-array operations that every model needs."""
 
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Ints: TypeAlias = NDArray[np.integer[Any]]
-Floats: TypeAlias = NDArray[np.floating[Any]]
-Flags: TypeAlias = NDArray[np.bool_]
-Numbers: TypeAlias = Ints | Floats | Flags
-Matrix: TypeAlias = Any  # scipy.sparse.csr_array; SciPy ships no types.
-Columns = TypeVar("Columns", bound=tuple[Any, ...])
-Rows: TypeAlias = tuple[Ints, Ints, Floats]  # A matrix as kernels take it: row starts, columns, values.
+type Ints = NDArray[np.integer[Any]]
+type Floats = NDArray[np.floating[Any]]
+type Flags = NDArray[np.bool_]
+type Numbers = Ints | Floats | Flags
+type Matrix = Any  # scipy.sparse.csr_array; SciPy ships no types.
+type Rows = tuple[Ints, Ints, Floats]  # A matrix as kernels take it: row starts, columns, values.
 
 
 def starts_of(lengths: Ints | Flags | list[int]) -> Ints:
@@ -61,7 +60,7 @@ def maximum_within(groups: Ints, values: Floats, size: int, floor: float = 0.0) 
     return highest
 
 
-def select_rows(table: Columns, rows: Ints | Flags) -> Columns:
+def select_rows[Columns: tuple[Any, ...]](table: Columns, rows: Ints | Flags) -> Columns:
     """The same rows of each array of a named tuple."""
     return type(table)(*(column[rows] for column in table))
 

@@ -21,7 +21,7 @@ class Profiles(NamedTuple):
     sizes: Ints
 
     @classmethod
-    def of(cls, categories: Matrix, vectors: Matrix) -> "Profiles":
+    def of(cls, categories: Matrix, vectors: Matrix) -> Profiles:
         sizes = categories.sum(axis=0)
         return cls(
             divide_rows(categories.T.tocsr(), sizes) @ vectors, vectors.sum(axis=0) / max(vectors.shape[0], 1), sizes

@@ -4,9 +4,7 @@ import logging
 from collections.abc import Callable
 from functools import cache
 from threading import Lock
-from typing import Any, TypeVar, cast
-
-Function = TypeVar("Function", bound=Callable[..., object])
+from typing import Any, cast
 
 _preparing = Lock()
 
@@ -57,6 +55,6 @@ def _announce(name: str) -> None:
     logging.getLogger("taiyaku").info("\rFirst run: compiling the kernels for %s", name.ljust(50))
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., object]](function: Function) -> Function:
     """Compiles once per install and runs without the GIL."""
     return cast(Function, _Kernel(function))

@@ -77,7 +77,7 @@ class PairModel:
         prior: Floats = np.array(list(self.prior.values()), np.float64)
         weights = prior
         for _ in range(self.rounds):
-            logits = features @ weights - doubts
+            logits: Floats = features @ weights - doubts
             sure = compete(left, right, logits) > 0
             # Rivals far below the cut-off teach nothing, and are most of the candidates.
             known = (np.isin(left, left[sure]) | np.isin(right, right[sure])) & (logits > -9)

@@ -5,10 +5,6 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextvars import ContextVar, copy_context
 from functools import cache
-from typing import TypeVar
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 requested_jobs: ContextVar[int | None] = ContextVar("requested_jobs", default=None)
 
@@ -29,13 +25,13 @@ def blocks(size: int, step: int) -> list[slice]:
     return [slice(start, min(start + step, size)) for start in range(0, size, step)]
 
 
-def map_ahead(work: Callable[[Item], Result], items: Iterable[Item], threads: int) -> Iterator[Result]:
+def map_ahead[Item, Result](work: Callable[[Item], Result], items: Iterable[Item], threads: int) -> Iterator[Result]:
     return (
         map(work, items) if threads == 1 else in_order(ThreadPoolExecutor(threads), _in_context(work), items, threads)
     )
 
 
-def side_by_side(first: Callable[[], Item], second: Callable[[], Result]) -> tuple[Item, Result]:
+def side_by_side[Item, Result](first: Callable[[], Item], second: Callable[[], Result]) -> tuple[Item, Result]:
     """For two jobs of which at least one spends its time in NumPy or a kernel."""
     if jobs() == 1:
         return first(), second()
@@ -44,12 +40,14 @@ def side_by_side(first: Callable[[], Item], second: Callable[[], Result]) -> tup
         return first(), later.result()
 
 
-def _in_context(work: Callable[[Item], Result]) -> Callable[[Item], Result]:
+def _in_context[Item, Result](work: Callable[[Item], Result]) -> Callable[[Item], Result]:
     context = copy_context()
     return lambda item: context.copy().run(work, item)
 
 
-def in_order(pool: Executor, work: Callable[[Item], Result], items: Iterable[Item], workers: int) -> Iterator[Result]:
+def in_order[Item, Result](
+    pool: Executor, work: Callable[[Item], Result], items: Iterable[Item], workers: int
+) -> Iterator[Result]:
     """Only a few items are under way, so that neither items nor results pile up. The pool is shut down after."""
     under_way: deque[Future[Result]] = deque()
     try:
@@ -65,7 +63,7 @@ def in_order(pool: Executor, work: Callable[[Item], Result], items: Iterable[Ite
         pool.shutdown()
 
 
-def map_blocks(work: Callable[[slice], Result], size: int, step: int) -> Iterator[Result]:
+def map_blocks[Result](work: Callable[[slice], Result], size: int, step: int) -> Iterator[Result]:
     parts = blocks(size, step)
     return map_ahead(work, parts, jobs()) if len(parts) > 1 else map(work, parts)
 

@@ -76,7 +76,7 @@ class Pebl:
 def first_negatives(counts: Matrix, known: Flags) -> Flags:
     """The unlabelled documents with none of the words that mark the positives; failing any, those with fewest."""
     strength = phi_squared(
-        document_frequencies(counts[np.flatnonzero(known)]), document_frequencies(counts), known.sum(), len(known)
+        document_frequencies(counts[np.flatnonzero(known)]), document_frequencies(counts), int(known.sum()), len(known)
     )
     markers = np.argsort(-strength, kind="stable")[:MARKERS]
     found = np.diff(counts[:, markers[strength[markers] > 0]].indptr)

@@ -100,7 +100,7 @@ class LetterTrie(NamedTuple):
     words: Ints  # The number of the spelling that ends at each node, or -1.
 
     @classmethod
-    def of(cls, letters: Ragged) -> tuple["LetterTrie", Ints]:
+    def of(cls, letters: Ragged) -> tuple[LetterTrie, Ints]:
         """Returns it, and the number of each word's spelling, or -1 for an empty word."""
         lengths = np.diff(letters.starts)
         nodes = np.zeros(len(lengths), np.int64)

@@ -1,5 +1,6 @@
 """The manual, checked against the product. Run this file to write docs/commands.md again."""
 
+import inspect
 import re
 import shlex
 import shutil
@@ -34,6 +35,12 @@ def options(text):
 
 def test_the_reference_has_every_command_and_option():
     assert options((ROOT / "docs/commands.md").read_text(encoding="utf-8")) == options(reference())
+
+
+def test_every_python_call_can_show_its_signature():
+    calls = [getattr(miner, name) for name in miner.__all__]
+    signatures = {call.__name__: str(inspect.signature(call)) for call in calls if inspect.isfunction(call)}
+    assert "list[Hit]" in signatures["search"]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -1,5 +1,5 @@
 # /// script
-# requires-python = ">=3.11"
+# requires-python = ">=3.14"
 # dependencies = ["jaconv", "jamdict-data", "numpy", "PyStemmer", "scikit-learn", "scipy", "sudachidict-core", "sudachipy>=0.7"]
 # ///
 """The baseline for collections that share a field but no sentences.
@@ -11,8 +11,6 @@ Both list each side's frequent phrases first. The classic method is TermSuite's:
 part (JMdict, JMnedict, its romanised reading), keep what the English collection attests, and choose by the likeness
 of the two terms' contexts. The encoder pairs phrases by the margin of their embeddings' cosine (CSLS).
 """
-
-from __future__ import annotations
 
 import gzip
 import json

@@ -1,5 +1,5 @@
 # /// script
-# requires-python = ">=3.11"
+# requires-python = ">=3.14"
 # dependencies = ["eflomal", "numpy", "rjieba", "scipy", "sudachidict-core", "sudachipy>=0.7"]
 # ///
 """Baselines for `taiyaku keywords` and `taiyaku pivot`.
@@ -8,8 +8,6 @@ uv run keywords.py mono LISTS OUT.tsv        first with first, second with secon
 uv run keywords.py eflomal LISTS OUT.tsv     eflomal on words; keywords paired one to one by its links
 uv run keywords.py pivot JA.tsv ZH.tsv OUT.tsv [TOP]   join through English, TOP translations a term
 """
-
-from __future__ import annotations
 
 import gzip
 import json

@@ -1,5 +1,5 @@
 # /// script
-# requires-python = ">=3.11"
+# requires-python = ">=3.14"
 # dependencies = ["bm25s", "eflomal", "numba", "numpy", "PyStemmer", "scipy", "sudachidict-core", "sudachipy>=0.7"]
 # ///
 """The baseline for `taiyaku run`: what a practitioner assembles today from the best public parts.
@@ -11,8 +11,6 @@ English partner, dictionary overlap pairs the sentences, eflomal aligns their wo
 phrases are read off the alignment. Writes documents.tsv, categories.tsv and terms.tsv, and prints
 each stage's seconds. Where the set has gold, both cut-offs are the best in hindsight, which flatters it.
 """
-
-from __future__ import annotations
 
 import gzip
 import json

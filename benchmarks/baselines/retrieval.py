@@ -1,5 +1,5 @@
 # /// script
-# requires-python = ">=3.11"
+# requires-python = ">=3.14"
 # dependencies = ["bm25s", "numba", "numpy", "scipy"]
 # ///
 """bm25s on the documents and queries that scale.py saved. Prints the seconds of its fastest setting.

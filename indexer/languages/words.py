@@ -1,7 +1,7 @@
 """What both analysers say about a word."""
 
 from enum import IntEnum
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
@@ -33,7 +33,7 @@ NOMINAL = tuple(tag for tag in Tag if Tag.NUMBER <= tag <= Tag.ADVERBIAL)
 
 # Surface, dictionary form, reading, search term (empty for function words and symbols) and tag.
 # Surfaces keep their white space, so a text is the sum of its words and is stored only once.
-Word: TypeAlias = tuple[str, str, str, str, int]
+type Word = tuple[str, str, str, str, int]
 
 MAX_TERM = 60
 

@@ -32,7 +32,7 @@ def check_expansion(path: Path) -> None:
 
 
 class Package(zipfile.ZipFile):
-    def xml(self, name: str) -> "etree._Element":
+    def xml(self, name: str) -> etree._Element:
         from lxml import etree
 
         return etree.fromstring(
@@ -59,5 +59,5 @@ def opened_package(path: Path, kind: str) -> Iterator[Package]:
     try:
         with Package(path) as package:
             yield package
-    except (KeyError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error, etree.LxmlError):
+    except KeyError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error, etree.LxmlError:
         raise Unreadable(f"{path}: the {kind} file is damaged, or locked with a password") from None

@@ -38,7 +38,7 @@ def _as_utf_8(path: Path) -> bytes:
         return content
     try:
         return content.decode("cp932" if encoding in WINDOWS_JAPANESE else encoding).encode()
-    except (LookupError, UnicodeError):
+    except LookupError, UnicodeError:
         raise InputError(f"{path}, line 1: the file cannot be read as {encoding}, which it declares") from None
 
 

@@ -70,7 +70,7 @@ def _folder(root: Path, encoding: str | None, columns: Columns) -> Iterator[Foun
                 yield from _filed(root, path, encoding, columns)
 
 
-def _in_workers(root: Path, encoding: str | None, paths: list[Path]) -> Generator[Found, None, None]:
+def _in_workers(root: Path, encoding: str | None, paths: list[Path]) -> Generator[Found]:
     """One for each article, in order."""
     tasks = (paths[block] for block in blocks(len(paths), FILES_A_TASK))
     for found in map_in_processes(partial(_articles, root, encoding), tasks):

@@ -50,7 +50,7 @@ def hidden_sheets(path: Path) -> list[str]:
 
 
 @contextmanager
-def _workbook(path: Path) -> Iterator["CalamineWorkbook"]:
+def _workbook(path: Path) -> Iterator[CalamineWorkbook]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     check_expansion(path)
@@ -61,7 +61,7 @@ def _workbook(path: Path) -> Iterator["CalamineWorkbook"]:
         raise InputError(f"{path}: this is not a spreadsheet that can be read ({error})") from None
 
 
-def _sheet_rows(sheet: "CalamineSheet") -> list[tuple[int, list[str]]]:
+def _sheet_rows(sheet: CalamineSheet) -> list[tuple[int, list[str]]]:
     """A cell that is merged down over rows belongs to each that has anything else."""
     rows = [list(map(cell_text, row)) for row in sheet.to_python(skip_empty_area=False)]
     filled = list(map(any, rows))

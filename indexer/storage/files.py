@@ -66,7 +66,7 @@ def is_whole(folder: Path) -> bool:
             _state(folder / name) == (size, time) or digest(folder / name) == content
             for name, (size, time, content) in seal.items()
         )
-    except (OSError, ValueError, msgspec.DecodeError):
+    except OSError, ValueError, msgspec.DecodeError:
         return False
 
 

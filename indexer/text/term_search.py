@@ -27,7 +27,7 @@ def key_parts(vocabulary: Vocabulary, language: Language) -> list[str]:
     """A string for each word. Joined, they are the same for all spellings of a term."""
     if language == "en":
         return [word_key(surface.strip()) for surface in vocabulary.surfaces]
-    return list(map(_japanese_part, vocabulary.surfaces, vocabulary.terms, vocabulary.tags))
+    return list(map(_japanese_part, vocabulary.surfaces, vocabulary.terms, vocabulary.tags, strict=True))
 
 
 def _japanese_part(surface: str, term: str, tag: int) -> str:

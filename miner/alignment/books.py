@@ -38,7 +38,7 @@ def pair_with_books(context: StageContext, ja: Ints, en: Ints, only_these: bool)
     if is_anchored.any() and (table := learnt_table(context, found, lambda rows: rows // PAGE)) is not None:
         found, is_anchored = pool.align(table, ja)
     rest = ~is_anchored[ja]
-    return SentencePairs._make(map(np.append, pair_sentences(context, ja[rest], en[rest]), found))
+    return SentencePairs._make(map(np.append, pair_sentences(context, ja[rest], en[rest]), found, strict=True))
 
 
 class _Pool:

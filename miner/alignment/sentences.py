@@ -180,7 +180,7 @@ def _pair(context: StageContext, space: BilingualSpace, stretches: Stretches) ->
         for numbers, steps in ((ja_side.numbers[ja], ja_steps), (en_side.numbers[en], en_steps))
         for bound in (numbers + steps.clip(max=0), numbers + steps.clip(min=0) + 1)
     ]
-    return SentencePairs._make(map(np.append, [*ranges, logistic(odds[kept])], extra))
+    return SentencePairs._make(map(np.append, [*ranges, logistic(odds[kept])], extra, strict=True))
 
 
 def _loose(documents: Ints, ja: Ints, cosines: Floats, paired: Ints, parallel: Flags) -> Ints:

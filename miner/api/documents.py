@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar, Unpack
+from typing import TYPE_CHECKING, Unpack
 
 from taiyaku.indexer.errors import InputError, missing_extra
 from taiyaku.indexer.storage.files import digest, is_whole
@@ -25,7 +25,6 @@ from taiyaku.miner.workspace.registry import Settings
 if TYPE_CHECKING:
     from taiyaku.miner.query.search import Hit
 
-Given = TypeVar("Given")
 
 SMALL_WORKSPACE = 40_000  # Documents.
 
@@ -226,7 +225,7 @@ def search(
     until: str | date | None = None,
     limit: int = 10,
     **options: Unpack[Options],
-) -> "list[Hit]":
+) -> "list[Hit]":  # noqa: UP037 (help() could not evaluate it)
     """The best documents of each language for a query in either, the Japanese first."""
     from taiyaku.miner.context.lexicon import LEXICON
     from taiyaku.miner.context.results import read_predicted
@@ -252,7 +251,7 @@ def _stored(session: Session, source: Documents) -> Location:
     return memory.on_disk(session.workspace, memory.documents(source))
 
 
-def _input(given: Given | None, convert: Callable[[Given], Location | InMemory]) -> str | InMemory | None:
+def _input[Given](given: Given | None, convert: Callable[[Given], Location | InMemory]) -> str | InMemory | None:
     found = None if given is None else convert(given)
     return found if isinstance(found, InMemory) else existing(found)
 

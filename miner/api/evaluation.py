@@ -52,7 +52,7 @@ def evaluate(
     path = Path(result) if Path(result).is_file() or not named.is_file() else named
     try:
         rows = read_table(path)
-    except (ValueError, FileNotFoundError):
+    except ValueError, FileNotFoundError:
         raise InputError(f"{result} is not a result file, nor the name of one in {named.parent}") from None
     if not rows:
         raise InputError(f"{path} has no rows to score")
@@ -62,7 +62,7 @@ def evaluate(
     is_glossary = "count" in rows[0] or "zh_count" in rows[0]
 
     def key_of(cells: Iterable[str]) -> tuple[str, ...]:
-        return tuple(map(term_key, cells, columns)) if is_glossary else tuple(cells)
+        return tuple(map(term_key, cells, columns, strict=True)) if is_glossary else tuple(cells)
 
     expected = set(map(key_of, answers))
     found: dict[tuple[str, ...], str] = {}

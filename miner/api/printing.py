@@ -1,7 +1,5 @@
 """What the command line prints."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Sequence

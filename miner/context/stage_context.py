@@ -37,7 +37,7 @@ class StageContext:
         self.user_input = user_input
         self.lists = {language: StoredLists(language, folders) for language, folders in lists.items()}
 
-    def of_segments(self, ja: Corpus, en: Corpus) -> "StageContext":
+    def of_segments(self, ja: Corpus, en: Corpus) -> StageContext:
         """Other texts, outside the workspace and the engine, with the same dictionary."""
         other = StageContext([], self.engine, self.user_input, {}, self._cache)
         other.ja, other.en = ja, en

@@ -18,7 +18,7 @@ def concept_name(*terms: str) -> str:
 
 
 class Grouping:
-    def __init__(self, table: "ReviewedTable", ledger: Ledger, overlay: "Overlay") -> None:
+    def __init__(self, table: ReviewedTable, ledger: Ledger, overlay: Overlay) -> None:
         self._table = table
         self._ledger = ledger
         self._overlay = overlay

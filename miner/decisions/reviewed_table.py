@@ -76,7 +76,7 @@ class ReviewedTable:
         loose = [row for slot, row in reversed(overlay.items()) if isinstance(slot, str) and row]
         first = [row for row in loose if is_endorsed(row["status"], row["usage"])]
         last = [row for row in loose if not is_endorsed(row["status"], row["usage"])]
-        return [*first, *filter(None, map(overlay.get, range(len(self.mined)), self.mined)), *last]
+        return [*first, *filter(None, map(overlay.get, range(len(self.mined)), self.mined, strict=True)), *last]
 
     def overlay(self, ledger: Ledger) -> Overlay:
         standing = ledger.standing()

@@ -83,7 +83,7 @@ def _lines(sheet: str, rows: list[tuple[int, list[str]]]) -> Iterator[_Line]:
             before = msgspec.json.decode(cells[MEMORY], type=Exported) if cells[MEMORY] else None
             table = before.table if before else table
             first, second = (one_line(cells[side]) for side in REVIEWABLE[table].sides)
-        except (msgspec.DecodeError, KeyError):
+        except msgspec.DecodeError, KeyError:
             raise InputError(f"{place}: the hidden column {MEMORY!r}, or a term's column, has been altered") from None
         if not first or not second:
             raise InputError(f"{place}: an entry needs both of its terms. To drop it, set its status to rejected")
@@ -161,7 +161,7 @@ def _without_copies(lines: list[_Line]) -> list[_Line]:
     kept = []
     for line in lines:
         if (before := line.before) and before.pair != line.pair:
-            is_related = max(map(partial_ratio, before.pair, line.pair)) >= SAME_TERM
+            is_related = max(map(partial_ratio, before.pair, line.pair, strict=True)) >= SAME_TERM
             edits[before.pair] += is_related
             if before.pair in stayed or not is_related or edits[before.pair] > 1:
                 # What was copied along is about the original, and its concept holds only for a term that they share.

@@ -134,7 +134,7 @@ class ReviewStore:
     def author(self) -> str:
         try:
             return self._author or getpass.getuser()
-        except (KeyError, OSError):  # A container's user may have no name.
+        except KeyError, OSError:  # A container's user may have no name.
             return ""
 
     def _path(self, name: str) -> Path:

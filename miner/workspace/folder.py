@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
-from typing import Self, TypeAlias
+from typing import Self
 
 import msgspec
 
@@ -15,7 +15,7 @@ from taiyaku.indexer.storage.folders import LITTER, MANIFEST
 from taiyaku.miner.workspace.manifest import FORMAT, ListsRecord, Manifest
 from taiyaku.miner.workspace.relocation import follow_move, note_places
 
-Location: TypeAlias = str | PathLike[str]
+type Location = str | PathLike[str]
 
 DEFAULT = "taiyaku-work"
 LOCK = ".lock"

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import msgspec
 from xxhash import xxh3_64_hexdigest
@@ -13,9 +13,9 @@ from taiyaku.indexer.languages.scripts import one_line
 from taiyaku.indexer.storage.files import atomic_write
 from taiyaku.miner.workspace.folder import Location, Workspace
 
-Documents: TypeAlias = Location | Iterable[str | Mapping[str, Any]]  # A bare string is a document's text.
-Terms: TypeAlias = Location | Iterable[str]
-Pairs: TypeAlias = Location | Mapping[str, str] | Iterable[tuple[str, str]]
+type Documents = Location | Iterable[str | Mapping[str, Any]]  # A bare string is a document's text.
+type Terms = Location | Iterable[str]
+type Pairs = Location | Mapping[str, str] | Iterable[tuple[str, str]]
 
 
 class InMemory(NamedTuple):

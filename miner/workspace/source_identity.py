@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -13,15 +13,15 @@ from taiyaku.miner.workspace.freshness import has_changed
 from taiyaku.miner.workspace.manifest import ListsRecord, SourceRecord
 from taiyaku.miner.workspace.signatures import analysis_recipe, sign, stamp
 
-Record = TypeVar("Record", SourceRecord, ListsRecord)
-
 
 class Identity(NamedTuple):
     path: str
     stamp: str
     key: str
 
-    def among(self, workspace: Workspace, records: Iterable[Record]) -> Record | None:
+    def among[Record: (SourceRecord, ListsRecord)](
+        self, workspace: Workspace, records: Iterable[Record]
+    ) -> Record | None:
         """The record of the same content, at this place, if its stored copy is whole."""
         for record in records:
             if record.key == self.key and is_whole(workspace.sources / self.key):

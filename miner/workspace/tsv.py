@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
-from itertools import islice
+from itertools import batched, islice
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
@@ -20,7 +20,7 @@ def write_table(path: Path, columns: Mapping[str, Iterable[object]]) -> None:
     with path.open("w", encoding="utf-8", newline="\n") as stream:
         stream.write("\t".join(columns) + "\n")
         lines = map("\t".join, zip(*map(_cells, columns.values()), strict=True))
-        while batch := list(islice(lines, 1000)):
+        for batch in batched(lines, 1000, strict=False):
             stream.write("\n".join(batch) + "\n")
 
 

@@ -77,7 +77,7 @@ class Retrieval:
         entries = slice(*self._boosts.indptr[query : query + 2])
         clauses = map(self._clauses.__getitem__, self._boosts.indices[entries].tolist())
         boosts = map(BOOSTS.__getitem__, self._boost_steps[entries].tolist())
-        should = msgspec.Raw(b"[" + b"".join(map(bytes.__add__, clauses, boosts))[:-1] + b"]")
+        should = msgspec.Raw(b"[" + b"".join(map(bytes.__add__, clauses, boosts, strict=True))[:-1] + b"]")
         return {
             "query": {"bool": {"should": should, "minimum_should_match": 1, "filter": list(self._filters(query))}},
             "size": size,

@@ -123,7 +123,7 @@ def read_apple(path: Path, encoding: str | None) -> Messages:
             yield found[1].strip('"'), _unescaped(found[2])
 
 
-def read_android(root: "etree._Element") -> Messages:
+def read_android(root: etree._Element) -> Messages:
     for resource in root:
         if resource.tag in ("string", "plurals", "string-array") and resource.get("translatable") != "false":
             for place, item in enumerate([resource] if resource.tag == "string" else resource):

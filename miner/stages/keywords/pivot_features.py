@@ -38,7 +38,7 @@ class KeywordGlossary(NamedTuple):
     ranks: Ints  # Among the translations of its English, 0 for the commonest.
 
     @classmethod
-    def of(cls, rows: Sequence[Row], language: str, english_ids: Numbering) -> "KeywordGlossary":
+    def of(cls, rows: Sequence[Row], language: str, english_ids: Numbering) -> KeywordGlossary:
         terms = [row[language] for row in rows]
         english = [row["en"] for row in rows]
         numbers = english_ids.of(map(str.casefold, english))

@@ -136,7 +136,7 @@ class Glossary:
         is_usual = np.array([entry.is_usual for entry in self.nouns], bool)
         known = select_rows(self._seen, (self._seen.ja >= 0) & (self._seen.en >= 0) & is_usual)
         near = self.pairing.company.nearest(*self._asked_for(), NEAREST)
-        more = Listed._make(map(np.append, (*near, np.zeros(len(near[0]))), self._proposals))
+        more = Listed._make(map(np.append, (*near, np.zeros(len(near[0]))), self._proposals, strict=True))
         return self.pairing.candidates(known, ~self._is_settled, more)
 
     @cached_property

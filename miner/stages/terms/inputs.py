@@ -48,7 +48,7 @@ class MiningInput(NamedTuple):
         whole = is_segment & (np.maximum(ja_last - ja_first, en_last - en_first) <= MAX_SEGMENT)
         given = SentencePairs(ja_first, ja_last, en_first, en_last, np.ones(len(whole))).select(whole)
         found = pair_with_books(context, self.ja[~whole], self.en[~whole], self.is_aligned or self.is_given)
-        return SentencePairs._make(map(np.append, given, found))
+        return SentencePairs._make(map(np.append, given, found, strict=True))
 
     def in_categories(self, categories: Sequence[str], language: Language) -> Flags:
         """Which documents are in these categories or below them, by the user's filing or predicted."""

@@ -26,7 +26,7 @@ class Choices(NamedTuple):
     shares: Floats
 
     @classmethod
-    def among(cls, candidates: Candidates, also: Flags) -> "Choices":
+    def among(cls, candidates: Candidates, also: Flags) -> Choices:
         """Those that `also` marks are kept whatever their rank."""
         candidates = candidates.with_rivals(weights_of("choice"))
         scores = weigh(candidates.signals, weights_of("choice"))
@@ -34,7 +34,7 @@ class Choices(NamedTuple):
         kept = also | (ranks_within(candidates.ja, scores) < KEPT)
         return cls(candidates.select(kept), scores[kept], shares[kept])
 
-    def moved_by(self, signals: Signals) -> "Choices":
+    def moved_by(self, signals: Signals) -> Choices:
         scores = self.scores + weigh(signals, weights_of("encoder_choice"))
         return Choices(self.candidates, scores, shares_within(self.candidates.ja, scores))
 

@@ -80,7 +80,9 @@ def _other_spellings(ja: JapaneseInventory, terms: Ints) -> dict[int, list[_Spel
     unusual = np.flatnonzero(is_wanted[ja.terms] & (ja.forms != ja.forms[ja.usual][ja.terms]))
     examples = unusual[best_of_each(ja.forms[unusual], ja.example_merits[unusual])]
     counts = np.bincount(ja.forms)[ja.forms[examples]].tolist()
-    found = map(_Spelling, ja.spellings(examples), ja.readings(examples), counts, sentence_ranges(ja, examples))
+    found = map(
+        _Spelling, ja.spellings(examples), ja.readings(examples), counts, sentence_ranges(ja, examples), strict=True
+    )
     spellings = defaultdict(list)
     for term, spelling in zip(ja.terms[examples].tolist(), found, strict=True):
         spellings[term].append(spelling)

@@ -43,7 +43,7 @@ def in_dictionaries(ja: JapaneseInventory, en: EnglishInventory, *own: UserDicti
         for sense_rank, sense in enumerate(entries.get(head, ()))
         for gloss_rank, gloss in enumerate(sense)
     ]
-    return Listed._make(map(np.append, _attested(pairs, en), vouched_for(ja, en, *own)))
+    return Listed._make(map(np.append, _attested(pairs, en), vouched_for(ja, en, *own), strict=True))
 
 
 def vouched_for(ja: JapaneseInventory, en: EnglishInventory, *own: UserDictionary) -> Listed:

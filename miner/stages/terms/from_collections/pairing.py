@@ -56,10 +56,10 @@ class Candidates(NamedTuple):
     en: Ints
     signals: Signals
 
-    def select(self, rows: Ints | Flags) -> "Candidates":
+    def select(self, rows: Ints | Flags) -> Candidates:
         return Candidates(self.ja[rows], self.en[rows], {name: values[rows] for name, values in self.signals.items()})
 
-    def with_rivals(self, weights: Weights) -> "Candidates":
+    def with_rivals(self, weights: Weights) -> Candidates:
         """Adds how far another Japanese term has the better claim to each candidate's English."""
         scores = weigh(self.signals, weights)
         claims = scores + np.log(shares_within(self.ja, scores))
@@ -113,9 +113,9 @@ class Pairing:
             is_covered = np.minimum(first.signals["source_least"], first.signals["target_least"]) >= SURE_COVERAGE
             sure = select_rows(Listed(first.ja, first.en, shares), (shares >= SURE_SHARE) & is_covered)
             progress.update()
-            lessons = Listed._make(map(np.append, known, sure))
+            lessons = Listed._make(map(np.append, known, sure, strict=True))
             return self._round(
-                self._taught(lessons), Listed._make(map(np.append, known, more)), wanted, SHORTLIST, FLOOR
+                self._taught(lessons), Listed._make(map(np.append, known, more, strict=True)), wanted, SHORTLIST, FLOOR
             )
 
     def _taught(self, pairs: Listed) -> Matrix:

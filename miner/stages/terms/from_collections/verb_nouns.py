@@ -35,7 +35,7 @@ class Collocations(NamedTuple):
     tokens: Ints  # The verb there.
 
     @classmethod
-    def of(cls, nouns: Ints, verbs: list[str], occurrences: Ints, tokens: Ints, merits: Floats) -> "Collocations":
+    def of(cls, nouns: Ints, verbs: list[str], occurrences: Ints, tokens: Ints, merits: Floats) -> Collocations:
         numbers = Numbering().of(verbs)
         _, members, counts = np.unique(nouns * (len(verbs) + 1) + numbers, return_inverse=True, return_counts=True)
         best = best_of_each(members, merits)

@@ -22,7 +22,9 @@ class CanonicalForms:
         for word, count in zip(self._written, en.frequencies.tolist(), strict=True):
             self._counts[word] += count
             self._folded_counts[word.lower()] += count
-        self._singulars = list(map(self._singular, self._written, en.vocabulary.lemmas, en.vocabulary.tags))
+        self._singulars = list(
+            map(self._singular, self._written, en.vocabulary.lemmas, en.vocabulary.tags, strict=True)
+        )
 
     def spelling_parts(self) -> list[str]:
         """Joined, these tell heatstroke from heat stroke, and ignore only case and number."""

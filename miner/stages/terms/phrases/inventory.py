@@ -84,7 +84,7 @@ class Inventory:
             extra = parts.of_spans(tokens.words, first, last)
             is_new = ~np.isin(first * len(tokens.words) + last, spans.first * len(tokens.words) + spans.last)
             free = np.ones(is_new.sum(), bool)
-            spans = Spans._make(map(np.append, spans, (first[is_new], last[is_new], free, free)))
+            spans = Spans._make(map(np.append, spans, (first[is_new], last[is_new], free, free), strict=True))
         codes, keys, counts = np.unique(
             parts.of_spans(tokens.words, spans.first, spans.last), return_inverse=True, return_counts=True
         )
